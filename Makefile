@@ -62,6 +62,7 @@ include embed.mk
 -include tests/naive/naive.mk
 -include tests/techniques/techniques.mk
 -include tests/bench/bench.mk
+-include tests/fuzz/fuzz.mk
 -include tests/peers/peers.mk
 -include tests/peers/ltlcross.mk
 include install.mk
