@@ -1,6 +1,5 @@
 #include "api/handle.h"
 
-#include "check/inquiry.h"
 #include "report/excerpt.h"
 
 const char *tense_version(void) {
@@ -118,7 +117,7 @@ bool handle_begin(tense_model *handle) {
 
 tense_status handle_end(tense_model *handle, tense_status status, const char *obstacle) {
   if (!obstacle && budget_state(&handle->budget) != BUDGET_LEFT)
-    obstacle = inquiry_obstacle(&handle->budget, SPACE_EXHAUSTED);
+    obstacle = budget_obstacle(&handle->budget);
   // What a stage says of input that it could not finish reading may be wrong.
   set_message(handle, status == TENSE_UNDECIDED ? NULL : handle->diagnostics,
               obstacle ? obstacle : "the job was left undecided");

@@ -1,7 +1,6 @@
 #include "api/state.h"
 
 #include "base/json_text.h"
-#include "check/inquiry.h"
 
 #include <string.h>
 
@@ -64,7 +63,7 @@ bool state_refuse(tense_state *state, const char *format, ...) {
 }
 
 bool state_give_up(tense_state *state) {
-  return state_refuse(state, "%s", inquiry_obstacle(&state->handle->budget, SPACE_EXHAUSTED));
+  return state_refuse(state, "%s", budget_obstacle(&state->handle->budget));
 }
 
 void state_forget_slip(tense_state *state) {

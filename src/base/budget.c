@@ -73,6 +73,12 @@ void budget_release_time(Budget *budget) {
   budget->held_back = 0;
 }
 
+const char *budget_obstacle(const Budget *budget) {
+  if (budget_state(budget) == BUDGET_INTERRUPTED)
+    return "the run was interrupted";
+  return budget_state(budget) == BUDGET_TIME ? "the time ran out" : "the memory ran out";
+}
+
 void budget_recover_memory(Budget *budget) {
   replace_state(budget, BUDGET_MEMORY, BUDGET_LEFT);
 }

@@ -46,6 +46,9 @@ bool budget_spent(Budget *budget);
 // Why work stopped, without reading the clock.
 BudgetState budget_state(const Budget *budget);
 
+// The same as a phrase, for work that has stopped short.
+const char *budget_obstacle(const Budget *budget);
+
 // Marks the budget as spent, for a caller that can tell that what it needs will not fit.
 void budget_exhaust_memory(Budget *budget);
 

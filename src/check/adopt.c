@@ -78,7 +78,8 @@ static void label_grounds(const Adoption *adoption, const PlanGoal *goal, const 
   g_free(replies);
   if (goal->verdict->holds != TRUTH_UNKNOWN && goal->verdict->holds != matter->query.reply.truth &&
       adoption->error_free)
-    inquiry_fault(adoption->inquiry, "two techniques disagree", goal->verdict->property->text);
+    result_fault(adoption->inquiry->result, "two techniques disagree",
+                 goal->verdict->property->text);
 }
 
 // A trace may leave the formula open. For CTL it still leads to where an inner claim takes over.
@@ -101,7 +102,7 @@ static void adopt_formula(const Adoption *adoption, const PlanGoal *goal, const 
     return;
   bool wants_path = claims_a_path(model->formulas, literal_strip(model->formulas, claim));
   if (flaw.problem && reply->trace && speaks_for_all && !flaw.undecided) {
-    inquiry_fault(inquiry, "evidence failed its replay", flaw.problem);
+    result_fault(inquiry->result, "evidence failed its replay", flaw.problem);
     return;
   }
   bool leads_there = flaw.undecided && wants_path && reply->trace->loop == NO_LOOP &&

@@ -51,7 +51,7 @@ static void check_subject(Model *model, const CheckOptions *options, Result *res
                           Subject subject) {
   Plan plan;
   if (!plan_make(&plan, model, result, subject, model->flow && !options->any_end))
-    result->cut_short = inquiry_obstacle(model->budget, SPACE_EXHAUSTED);
+    result->cut_short = budget_obstacle(model->budget);
   else if (options->ranks)
     spread_search(model, options, &plan, result);
   else
@@ -79,7 +79,7 @@ Result *check_model(Model *model, const CheckOptions *options) {
     result->error = on_path;
   bool has_states = has_subject(result, SUBJECT_STATE) && !result->fault;
   if (has_states && result->error)
-    result->cut_short = inquiry_obstacle(model->budget, SPACE_ERROR);
+    result->cut_short = space_obstacle(model->budget, SPACE_ERROR);
   else if (has_states)
     check_subject(model, options, result, SUBJECT_STATE);
   evidence_conclude(model, result);

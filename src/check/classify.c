@@ -315,13 +315,13 @@ static void search(Classifier *classifier, const CheckOptions *options, Result *
   if (budget_state(classifier->model->budget) == BUDGET_LEFT)
     search_run(classifier->model, options, &plan, EXTENT_WHOLE, result);
   else
-    result->cut_short = inquiry_obstacle(classifier->model->budget, SPACE_EXHAUSTED);
+    result->cut_short = budget_obstacle(classifier->model->budget);
 }
 
 void classify_net(Model *model, const CheckOptions *options, Result *result) {
   Classes *classes = classes_new(model, &result->arena);
   if (!classes) {
-    result->cut_short = inquiry_obstacle(model->budget, SPACE_EXHAUSTED);
+    result->cut_short = budget_obstacle(model->budget);
     return;
   }
   Classifier classifier = {.model = model, .classes = classes, .answers = classes->answers};
@@ -335,6 +335,6 @@ void classify_net(Model *model, const CheckOptions *options, Result *result) {
     if (answer->reason == REASON_DEADLOCK)
       answer->trace = classifier.deadlock_free.trace;
   if (result->complete && classifier.others.holds == TRUTH_UNKNOWN)
-    result->cut_short = inquiry_obstacle(model->budget, SPACE_EXHAUSTED);
+    result->cut_short = budget_obstacle(model->budget);
   result->classes = classes;
 }

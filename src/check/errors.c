@@ -16,7 +16,8 @@ static ReachedError *record_error(Inquiry *inquiry) {
 }
 
 static void report_disagreement(Inquiry *inquiry) {
-  inquiry_fault(inquiry, "a model error failed its replay", "it does not happen in its state");
+  result_fault(inquiry->result, "a model error failed its replay",
+               "it does not happen in its state");
 }
 
 static void report_start_error(Inquiry *inquiry) {

@@ -10,7 +10,7 @@ enum { MOST_CLAUSES = 3 };
 
 static bool stands(Inquiry *inquiry, Flaw flaw) {
   if (flaw.problem)
-    inquiry_fault(inquiry, "evidence failed its replay", flaw.problem);
+    result_fault(inquiry->result, "evidence failed its replay", flaw.problem);
   return !flaw.problem;
 }
 
@@ -70,7 +70,7 @@ void evidence_give(Inquiry *inquiry, Labeller *labeller, Verdict *verdict, Formu
     outcome = tree_grow(inquiry, labeller, starts, root);
   }
   if (outcome == STORY_BROKEN)
-    inquiry_fault(inquiry, "a verdict has no evidence", "no path bears out its labels");
+    result_fault(inquiry->result, "a verdict has no evidence", "no path bears out its labels");
   else if (outcome != STORY_EXHAUSTED &&
            stands(inquiry,
                   audit_evidence(inquiry->model, inquiry->stepper, verdict->property, root)))

@@ -1,35 +1,9 @@
 #include "check/inquiry.h"
 
-const char *inquiry_obstacle(const Budget *budget, SpaceStatus status) {
-  switch (status) {
-  case SPACE_ERROR:
-  case SPACE_START_ERROR:
-    return "the model has an error";
-  case SPACE_ENDLESS_STARTS:
-    return "a search cannot start from every int; try `tense prove`";
-  case SPACE_OVERFLOW:
-    return "a value grew beyond 64 bits";
-  case SPACE_TOO_MANY:
-    return "there are more than four billion states";
-  default:
-    if (budget_state(budget) == BUDGET_INTERRUPTED)
-      return "the run was interrupted";
-    return budget_state(budget) == BUDGET_TIME ? "the time ran out" : "the memory ran out";
-  }
-}
-
-void inquiry_fault(Inquiry *inquiry, const char *what, const char *detail) {
-  Result *result = inquiry->result;
-  if (result->fault || budget_state(inquiry->model->budget) != BUDGET_LEFT)
-    return;
-  const char *message = arena_printf(&result->arena, "%s: %s", what, detail);
-  result->fault = message ? message : what;
-}
-
 bool inquiry_confirm(Inquiry *inquiry, const Evidence *evidence) {
   const char *problem = replay_evidence(inquiry->model, inquiry->stepper, evidence);
   if (problem)
-    inquiry_fault(inquiry, "a trace failed its replay", problem);
+    result_fault(inquiry->result, "a trace failed its replay", problem);
   return !problem;
 }
 

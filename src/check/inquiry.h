@@ -5,9 +5,6 @@
 #include "check/plan.h"
 #include "result/replay.h"
 
-#define DEADLOCK_WARNING "a deadlock is reachable; if it is an intended end, say so with 'terminal'"
-#define NOTE_NO_TRACE "The run ended before the trace was built."
-
 // A state that the search has met, and whose trace is still to be rebuilt.
 typedef struct Finding {
   StateId state;
@@ -25,12 +22,6 @@ typedef struct Inquiry {
   VECTOR(Finding) findings;
   VECTOR(bool) announced; // by goal
 } Inquiry;
-
-// Why a search with this status could not go on, as a phrase.
-const char *inquiry_obstacle(const Budget *budget, SpaceStatus status);
-
-// Records a fault of ours, unless a spent budget explains the failure.
-void inquiry_fault(Inquiry *inquiry, const char *what, const char *detail);
 
 // Whether the evidence survives its replay. If not, that is a fault.
 bool inquiry_confirm(Inquiry *inquiry, const Evidence *evidence);

@@ -281,7 +281,7 @@ static void report_no_exit(Search *search) {
     inquiry_trace_findings(inquiry);
   }
   if (!no_exit_report(inquiry->result, search->deadlock_trace))
-    inquiry->result->cut_short = inquiry_obstacle(inquiry->model->budget, SPACE_EXHAUSTED);
+    inquiry->result->cut_short = budget_obstacle(inquiry->model->budget);
 }
 
 // Where the search could not finish, the others go on in the memory that its edges took.
@@ -309,7 +309,7 @@ static void conclude(Search *search) {
   SpaceStatus end = search->status;
   if (search->error_met)
     end = result->error ? SPACE_ERROR : SPACE_EXHAUSTED;
-  const char *obstacle = search->stopped ? search->stopped : inquiry_obstacle(budget, end);
+  const char *obstacle = search->stopped ? search->stopped : space_obstacle(budget, end);
   bool out_of_memory = budget_state(budget) == BUDGET_MEMORY;
   unbounded_finish(&search->unbounded);
   budget_recover_memory(budget);
@@ -330,11 +330,11 @@ static void conclude(Search *search) {
   }
   finish_shortcuts(search);
   if (result->error || (end == SPACE_PAUSED && budget_spent(budget)))
-    obstacle = inquiry_obstacle(budget, result->error ? SPACE_ERROR : SPACE_EXHAUSTED);
+    obstacle = space_obstacle(budget, result->error ? SPACE_ERROR : SPACE_EXHAUSTED);
   if (inquiry->plan->examiner && !search->error_met)
     inquiry->plan->examiner->at_end(inquiry->plan->examiner->context, inquiry, end, out_of_memory);
   if (search->temporal.root_unfair)
-    obstacle = inquiry_obstacle(budget, SPACE_ERROR);
+    obstacle = space_obstacle(budget, SPACE_ERROR);
   bool seen_all = end == SPACE_COMPLETE && !search->error_met;
   if (seen_all && !misses_exit(search))
     advice_give(inquiry->plan->advice, inquiry->space, result);
@@ -380,7 +380,7 @@ void search_run(Model *model, const CheckOptions *options, const Plan *plan, Ext
     explore(&search);
     conclude(&search);
   } else {
-    result->cut_short = inquiry_obstacle(model->budget, SPACE_EXHAUSTED);
+    result->cut_short = budget_obstacle(model->budget);
   }
   temporal_clear(&search.temporal);
   vector_free(model->budget, &inquiry->findings);

@@ -115,7 +115,7 @@ static void adopt(Shortcuts *shortcuts, bool last) {
                        last || shortcuts->hasty};
   const char *dissent = portfolio_dissent(shortcuts->portfolio);
   if (dissent)
-    inquiry_fault(inquiry, "a technique disagrees with another", dissent);
+    result_fault(inquiry->result, "a technique disagrees with another", dissent);
   for (size_t i = 0; i < goals && !inquiry->result->error && !inquiry->result->fault; i++) {
     const PlanGoal *goal = &inquiry->plan->goals.items[i];
     const Query *query = &matters[i].query;

@@ -48,9 +48,9 @@ void spread_search(Model *model, const CheckOptions *options, Plan *plan, Result
                                               : NO_GRAPH;
   bool dropped = drop_labelling(model, plan);
   if (budget_spent(model->budget)) // a refusal may have lost a watch
-    result->cut_short = inquiry_obstacle(model->budget, SPACE_EXHAUSTED);
+    result->cut_short = budget_obstacle(model->budget);
   else if (!plan->roots.count)
     search_run(model, options, plan, EXTENT_NEEDED, result);
   if ((dropped || leaves_goals(plan)) && !result->cut_short)
-    result->cut_short = result->error ? inquiry_obstacle(model->budget, SPACE_ERROR) : obstacle;
+    result->cut_short = result->error ? space_obstacle(model->budget, SPACE_ERROR) : obstacle;
 }

@@ -111,7 +111,7 @@ const ReachedError *subject_decide_paths(Model *model, Result *result) {
       continue;
     SpaceStatus cause = error ? SPACE_ERROR : SPACE_OVERFLOW;
     result->cut_short =
-        inquiry_obstacle(model->budget, budget_spent(model->budget) ? SPACE_EXHAUSTED : cause);
+        space_obstacle(model->budget, budget_spent(model->budget) ? SPACE_EXHAUSTED : cause);
   }
   stepper_free(walker.stepper);
   return error;

@@ -51,7 +51,7 @@ static void note_obstacle(Judge *judge, Verdict *verdict) {
     temporal->obstacle = "a formula's automaton is too large";
     verdict->note = "The automaton of this formula is too large; try splitting it into several.";
   } else {
-    temporal->obstacle = inquiry_obstacle(
+    temporal->obstacle = space_obstacle(
         judge->budget, judge->labelling.overflowed ? SPACE_OVERFLOW : SPACE_EXHAUSTED);
   }
   judge->labelling.overflowed = false;

@@ -1,9 +1,9 @@
 #include "cli/export.h"
 
-#include "check/inquiry.h"
 #include "draw/aut.h"
 #include "pnml/plain.h"
 #include "pnml/write.h"
+#include "space/space.h"
 
 bool export_refuse(Export *export, const char *hint, const char *format, ...) {
   va_list arguments;
@@ -23,7 +23,7 @@ bool export_give_up(Export *export, SpaceStatus status) {
                   "nothing was written, since '%s' has a model error", export->model->name);
     export->code = EXIT_CONTRADICTED;
   } else {
-    export->obstacle = inquiry_obstacle(&export->session->budget, status);
+    export->obstacle = space_obstacle(&export->session->budget, status);
     export->code = EXIT_UNDECIDED;
   }
   return false;

@@ -1,5 +1,4 @@
 // tense ltl: a formula's automaton, whether it is satisfiable, or whether it equals another.
-#include "check/inquiry.h"
 #include "cli/commands.h"
 #include "cli/session.h"
 #include "cli/signals.h"
@@ -12,7 +11,7 @@
 
 static const char *obstacle(const Budget *budget) {
   return budget_state(budget) == BUDGET_LEFT ? "the automaton would be too large"
-                                             : inquiry_obstacle(budget, SPACE_EXHAUSTED);
+                                             : budget_obstacle(budget);
 }
 
 static Status read_formula(Session *session, Lone *lone, const char *name, const char *text,

@@ -1,6 +1,5 @@
 #include "cli/session.h"
 
-#include "check/inquiry.h"
 #include "check/techniques.h"
 #include "cli/html_file.h"
 #include "cli/signals.h"
@@ -90,7 +89,7 @@ static void report_add(Report *report, const Result *result) {
 
 // For when the budget leaves not even an empty result. The model may be NULL.
 static void report_nothing(Report *report, const Model *model) {
-  g_autofree char *cause = g_strconcat(inquiry_obstacle(&report->session->budget, SPACE_EXHAUSTED),
+  g_autofree char *cause = g_strconcat(budget_obstacle(&report->session->budget),
                                        model ? "" : " while the file was being loaded", NULL);
   report_add(report, &(Result){.model = model, .cut_short = cause});
   html_file_keep_blank(&report->html, report->session, model, cause);

@@ -1,5 +1,4 @@
 // tense simulate: steps through a model, by hand or at random.
-#include "check/inquiry.h"
 #include "cli/commands.h"
 #include "cli/editor.h"
 #include "cli/saved_file.h"
@@ -53,7 +52,7 @@ static ExitCode obey(Session *session, Console *console, const char *line) {
   page_flush(session->out);
   Page errors = terminal_page(stderr);
   if (status == STATUS_EXHAUSTED)
-    excerpt_error(&errors, (Span){0}, inquiry_obstacle(&session->budget, SPACE_EXHAUSTED), NULL);
+    excerpt_error(&errors, (Span){0}, budget_obstacle(&session->budget), NULL);
   else
     excerpt_diagnostics(&errors, diagnostics);
   page_flush(&errors);

@@ -27,7 +27,7 @@ static void fall_short(Comparison *comparison, const char *why) {
 }
 
 static void run_out(Comparison *comparison) {
-  fall_short(comparison, inquiry_obstacle(comparison->inquiry.model->budget, SPACE_EXHAUSTED));
+  fall_short(comparison, budget_obstacle(comparison->inquiry.model->budget));
 }
 
 // A net has a better test, by its pumps.
@@ -81,7 +81,7 @@ static uint32_t explore(Comparison *comparison) {
   result->depth = counts.depth;
   result->complete = status == SPACE_COMPLETE;
   if (status != SPACE_PAUSED && status != SPACE_COMPLETE)
-    fall_short(comparison, inquiry_obstacle(budget, status));
+    fall_short(comparison, space_obstacle(budget, status));
   else if (result->growth)
     fall_short(comparison, "the net is unbounded, so not all its markings can be compared");
   else if (most && counts.states > most)
@@ -95,7 +95,7 @@ static uint32_t explore(Comparison *comparison) {
   if (errors_report(inquiry, status)) {
     inquiry_trace_findings(inquiry);
     if (!result->error)
-      result->cut_short = inquiry_obstacle(budget, SPACE_EXHAUSTED);
+      result->cut_short = budget_obstacle(budget);
     return 0;
   }
   if (status == SPACE_COMPLETE || (status == SPACE_PAUSED && most))
@@ -217,8 +217,8 @@ static void replay_mismatches(Comparison *comparison) {
     const MismatchGroup *group = conformance->groups[i];
     for (uint32_t j = 0; j < group->kept_count; j++)
       if (group->kept[j].instance && !stepper_agrees(comparison, &group->kept[j]))
-        inquiry_fault(&comparison->inquiry, "a mismatch failed its replay",
-                      "the model does not give the expected answer");
+        result_fault(comparison->inquiry.result, "a mismatch failed its replay",
+                     "the model does not give the expected answer");
   }
 }
 

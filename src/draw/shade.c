@@ -1,9 +1,10 @@
 #include "draw/shade.h"
 
 #include "base/bitset.h"
-#include "check/inquiry.h"
 #include "check/labelling.h"
+#include "model/stepper.h"
 #include "result/claim.h"
+#include "space/space.h"
 
 // The space may be infinite, so it is labelled at growing sizes, and given up at the last.
 enum { FIRST_ATTEMPT = 1 << 12, GROWTH = 8, USUAL_STATES = 1 << 21 };
@@ -120,7 +121,7 @@ Shading shade_sketch(Sketch *sketch, const Property *property, const CheckOption
   else if (shader.open && status == SPACE_PAUSED)
     shading.obstacle = "millions of states did not settle it; a long --timeout allows more";
   else if (shader.open)
-    shading.obstacle = inquiry_obstacle(model->budget, status);
+    shading.obstacle = space_obstacle(model->budget, status);
   automata_clear(&automata);
   return shading;
 }

@@ -1,7 +1,8 @@
 #include "explain/board.h"
 
-#include "check/inquiry.h"
 #include "graph/sets.h"
+#include "result/replay.h"
+#include "space/space.h"
 
 enum { POLL_STATES = 4096 };
 
@@ -159,12 +160,12 @@ const char *board_explore(Board *board, const CheckOptions *search, Lesson *less
   Budget *budget = board->model->budget;
   SpaceStatus status = explore(board, search);
   if (status != SPACE_COMPLETE)
-    return inquiry_obstacle(budget, status);
+    return space_obstacle(budget, status);
   space_stop(board->space);
   board->graph = space_graph(board->space);
   const ListedState *states = mark_initial(board) && board->listed ? list_states(board) : NULL;
   if (budget_spent(budget))
-    return inquiry_obstacle(budget, SPACE_EXHAUSTED);
+    return budget_obstacle(budget);
   lesson->state_count = board->graph->states;
   lesson->states = states;
   return NULL;

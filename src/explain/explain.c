@@ -1,6 +1,5 @@
 #include "explain/explain.h"
 
-#include "check/inquiry.h"
 #include "check/labelling.h"
 #include "explain/basis.h"
 #include "explain/english.h"
@@ -8,6 +7,7 @@
 #include "explain/timeline.h"
 #include "graph/sets.h"
 #include "result/claim.h"
+#include "space/space.h"
 
 #include <string.h>
 
@@ -200,8 +200,8 @@ static bool label_subformulas(Tutor *tutor, Working *working, Formula formula,
 static const char *obstacle(const Tutor *tutor, const Labelling *labelling) {
   if (tutor->automata.too_large)
     return "a formula's automaton is too large";
-  return inquiry_obstacle(tutor->model->budget,
-                          labelling->overflowed ? SPACE_OVERFLOW : SPACE_EXHAUSTED);
+  return space_obstacle(tutor->model->budget,
+                        labelling->overflowed ? SPACE_OVERFLOW : SPACE_EXHAUSTED);
 }
 
 static bool label_property(Tutor *tutor, Working working, uint32_t index) {
@@ -273,7 +273,7 @@ static const char *label_all(Tutor *tutor) {
   for (uint32_t i = 0; i < tutor->lesson->explanation_count; i++)
     wanted = wanted || is_labelled(&tutor->explanations[i]);
   if (tutor->result->error || budget_spent(budget))
-    return inquiry_obstacle(budget, tutor->result->error ? SPACE_ERROR : SPACE_EXHAUSTED);
+    return space_obstacle(budget, tutor->result->error ? SPACE_ERROR : SPACE_EXHAUSTED);
   if (!wanted)
     return tutor->result->cut_short;
   if (is_unbounded(tutor))
@@ -283,7 +283,7 @@ static const char *label_all(Tutor *tutor) {
     return problem;
   SpaceStatus status = tutor->model->has_focus ? find_by_condition(tutor) : SPACE_COMPLETE;
   if (status != SPACE_COMPLETE)
-    return inquiry_obstacle(budget, status);
+    return space_obstacle(budget, status);
   if (tutor->options->state && !tutor->model->has_focus)
     find_by_name(tutor, tutor->options->state);
   problem = label_properties(tutor, false);
@@ -307,7 +307,7 @@ void explain_result(Model *model, Result *result, const CheckOptions *search,
                  .automata = {.budget = model->budget, .formulas = model->formulas},
                  .focus = NO_STATE};
   if (!tutor.lesson || !tutor.explanations || !tutor.rewritten) {
-    result->cut_short = inquiry_obstacle(model->budget, SPACE_EXHAUSTED);
+    result->cut_short = budget_obstacle(model->budget);
     return;
   }
   *tutor.lesson = (Lesson){.model = model,

@@ -1,6 +1,5 @@
 #include "html/figures.h"
 
-#include "check/inquiry.h"
 #include "draw/graphviz.h"
 #include "draw/picture.h"
 #include "model/net.h"
@@ -58,7 +57,7 @@ static void emit_problem(Easel *easel, const char *problem) {
 }
 
 static void emit_exhaustion(Easel *easel, const Model *model) {
-  emit_problem(easel, inquiry_obstacle(model->budget, SPACE_EXHAUSTED));
+  emit_problem(easel, budget_obstacle(model->budget));
 }
 
 // What precedes the <svg> element names a DTD's address and the version of Graphviz.

@@ -1,13 +1,12 @@
 #include "program/paths.h"
 
-#include "check/inquiry.h"
 #include "program/conclude.h"
 #include "program/count.h"
 #include "program/unfold.h"
 
 void paths_note_budget(Paths *paths) {
   if (!paths->stopped && budget_state(paths->model->budget) != BUDGET_LEFT)
-    paths->stopped = inquiry_obstacle(paths->model->budget, SPACE_EXHAUSTED);
+    paths->stopped = budget_obstacle(paths->model->budget);
 }
 
 void paths_explore(Paths *paths, Model *model, PathOptions options) {

@@ -1,6 +1,5 @@
 #include "prove/docket.h"
 
-#include "check/inquiry.h"
 #include "prove/goal.h"
 #include "prove/guess_program.h"
 
@@ -146,5 +145,5 @@ void docket_record(Docket *docket, Errand *errand, Derivation derivation) {
 }
 
 void docket_fault(Docket *docket, const char *what, const char *detail) {
-  inquiry_fault(&(Inquiry){.model = docket->model, .result = docket->result}, what, detail);
+  result_fault(docket->result, what, detail);
 }

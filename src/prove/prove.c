@@ -1,12 +1,13 @@
 // No method is best on every model, and any may run for ever. So they take turns, in rounds of
 // growing work. Work is the solver's own count and not the clock, so a run repeats.
 #include "prove/prove.h"
+#include "check/check.h"
 
-#include "check/inquiry.h"
 #include "prove/pdr.h"
 #include "prove/refute.h"
 #include "prove/sieve.h"
 #include "prove/support.h"
+#include "space/space.h"
 
 enum {
   FIRST_WORK = 1 << 19,
@@ -183,8 +184,8 @@ static const char *play(Docket *docket) {
   }
   sieve_finish(&sieve, docket);
   if (docket_halted(docket))
-    return inquiry_obstacle(docket->model->budget,
-                            docket->result->error ? SPACE_ERROR : SPACE_EXHAUSTED);
+    return space_obstacle(docket->model->budget,
+                          docket->result->error ? SPACE_ERROR : SPACE_EXHAUSTED);
   if (!hopeful || docket->overflowed)
     return why_hopeless(docket);
   return "no proof or counterexample came of the usual effort; --timeout allows more";
@@ -236,7 +237,7 @@ Result *prove_model(Model *model, const ProveOptions *options) {
   result->proof = proof;
   Docket docket;
   bool ready = docket_open(&docket, model, options, result, proof);
-  conclude(&docket, ready ? play(&docket) : inquiry_obstacle(model->budget, SPACE_EXHAUSTED));
+  conclude(&docket, ready ? play(&docket) : budget_obstacle(model->budget));
   docket_close(&docket);
   if (proof->attempts)
     return result;

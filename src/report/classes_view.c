@@ -1,6 +1,5 @@
 #include "report/classes_view.h"
 
-#include "check/inquiry.h"
 #include "report/evidence_text.h"
 #include "report/state_json.h"
 #include "report/trace_text.h"

@@ -21,3 +21,10 @@ bool verdict_contradicts(const Verdict *verdict) {
   return (claim == CLAIM_HOLDS && verdict->holds == TRUTH_FALSE) ||
          (claim == CLAIM_FAILS && verdict->holds == TRUTH_TRUE);
 }
+
+void result_fault(Result *result, const char *what, const char *detail) {
+  if (result->fault || budget_state(result->model->budget) != BUDGET_LEFT)
+    return;
+  const char *message = arena_printf(&result->arena, "%s: %s", what, detail);
+  result->fault = message ? message : what;
+}

@@ -78,6 +78,9 @@ typedef enum {
   WARNING_VACUOUS,
 } WarningKind;
 
+#define DEADLOCK_WARNING "a deadlock is reachable; if it is an intended end, say so with 'terminal'"
+#define NOTE_NO_TRACE "The run ended before the trace was built."
+
 typedef struct Warning {
   WarningKind kind;
   const char *message;
@@ -133,6 +136,9 @@ typedef struct Result {
 // An empty one; NULL if the budget refuses.
 Result *result_new(const Model *model);
 void result_free(Result *result);
+
+// Records a fault of ours, unless there is one already or a spent budget explains the failure.
+void result_fault(Result *result, const char *what, const char *detail);
 
 // Whether the verdict goes against what its property claims.
 bool verdict_contradicts(const Verdict *verdict);

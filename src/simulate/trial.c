@@ -6,7 +6,7 @@
 #include "simulate/walker.h"
 
 static void cut_short(Trial *trial, SpaceStatus status) {
-  trial->result->cut_short = inquiry_obstacle(trial->result->model->budget, status);
+  trial->result->cut_short = space_obstacle(trial->result->model->budget, status);
 }
 
 // The trace borrows the actions. NULL if the budget refuses.

@@ -58,6 +58,9 @@ typedef enum {
   SPACE_EXHAUSTED,      // the budget is spent
 } SpaceStatus;
 
+// Why a search with this status could not go on, as a phrase.
+const char *space_obstacle(const Budget *budget, SpaceStatus status);
+
 // Copies the options and their arrays. The model must outlive the space.
 Space *space_new(Model *model, const SpaceOptions *options);
 void space_free(Space *space);
