@@ -3,7 +3,7 @@
 #include "check/errors.h"
 #include "check/footing.h"
 #include "check/techniques.h"
-#include "reduce/shorten.h"
+#include "hunt/shorten.h"
 #include "result/audit.h"
 #include "result/claim.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "check/inquiry.h"
-#include "reduce/casework.h"
+#include "technique/casework.h"
 
 // The techniques' model is the user's only if no error is reachable. Until that is known, an answer
 // counts only if its evidence bears it out.

@@ -1,9 +1,9 @@
 // Decides a model's properties, or counts its states.
 #pragma once
 
-#include "reduce/agenda.h"
 #include "result/result.h"
 #include "space/space.h"
+#include "technique/agenda.h"
 
 typedef struct CheckOptions {
   unsigned threads;

@@ -3,7 +3,7 @@
 // same for any number of threads.
 #pragma once
 
-#include "reduce/agenda.h"
+#include "technique/agenda.h"
 
 typedef struct Portfolio Portfolio;
 

@@ -1,10 +1,10 @@
-// Lets the techniques of src/reduce/ take turns with a search, and enters what they decide.
+// Lets the techniques take turns with a search, and enters what they decide.
 #pragma once
 
 #include "check/inquiry.h"
 #include "check/portfolio.h"
 #include "check/stand_in.h"
-#include "reduce/casework.h"
+#include "technique/casework.h"
 
 // `(Shortcuts){.inquiry = inquiry}` is ready for use, and must not be moved.
 typedef struct Shortcuts {

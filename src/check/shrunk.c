@@ -2,9 +2,9 @@
 
 #include "check/check.h"
 #include "check/techniques.h"
-#include "reduce/lift.h"
 #include "result/audit.h"
 #include "result/claim.h"
+#include "shrink/lift.h"
 
 enum {
   FIRST_LIMIT = 750000,

@@ -2,6 +2,6 @@
 // also serves the queries that ask no more of it.
 #pragma once
 
-#include "reduce/agenda.h"
+#include "technique/agenda.h"
 
 extern const Technique shrunk_technique;

@@ -1,14 +1,14 @@
 #include "check/techniques.h"
 
 #include "check/shrunk.h"
-#include "reduce/diagrams.h"
-#include "reduce/equation.h"
-#include "reduce/guided.h"
-#include "reduce/local.h"
-#include "reduce/ltl.h"
-#include "reduce/ranges.h"
-#include "reduce/stubborn.h"
-#include "reduce/walks.h"
+#include "diagram/diagrams.h"
+#include "equation/equation.h"
+#include "equation/ranges.h"
+#include "hunt/guided.h"
+#include "hunt/walks.h"
+#include "local/local.h"
+#include "onthefly/ltl.h"
+#include "stubborn/stubborn.h"
 
 #include <string.h>
 

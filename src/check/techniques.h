@@ -1,7 +1,7 @@
 // The ways in which `check` can decide a property. A set of them is a mask, with a bit for each.
 #pragma once
 
-#include "reduce/agenda.h"
+#include "technique/agenda.h"
 
 enum { TECHNIQUE_SEARCH = 1, TECHNIQUE_SIMPLIFY = 2 };
 

@@ -109,7 +109,7 @@ typedef struct Result {
   uint64_t states, transitions, deadlocks;
   uint32_t depth;
   bool complete; // the figures are of the whole state space
-  uint64_t work; // of a check, in the units of reduce/agenda.h
+  uint64_t work; // of a check, in the units of technique/agenda.h
 
   // Why something is undecided, or model errors are not ruled out, as a phrase: "the time ran
   // out". NULL if the command finished its job.

@@ -1,4 +1,4 @@
-#include "reduce/diagrams.h"
+#include "diagram/diagrams.h"
 #include "diagram/branching.h"
 #include "diagram/regatta.h"
 #include "diagram/where.h"

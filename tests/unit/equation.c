@@ -1,9 +1,9 @@
 // Ranges and the state equation on cases that each need one argument, and their solver against
 // brute force.
-#include "reduce/equation.h"
+#include "equation/equation.h"
+#include "equation/dilemma.h"
+#include "equation/ranges.h"
 #include "model/stepper.h"
-#include "reduce/dilemma.h"
-#include "reduce/ranges.h"
 #include "systems.h"
 #include "unit.h"
 

@@ -1,5 +1,5 @@
 // Local CTL, on models that are infinite or far too large to enumerate.
-#include "reduce/local.h"
+#include "local/local.h"
 #include "check/check.h"
 #include "check/techniques.h"
 #include "loaded.h"

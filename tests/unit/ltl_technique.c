@@ -2,7 +2,7 @@
 #include "check/check.h"
 #include "check/techniques.h"
 #include "loaded.h"
-#include "reduce/ltl.h"
+#include "onthefly/ltl.h"
 
 #define RING                                                                                       \
   "process P(i: 1..40) { var at: 0..2; action go { at := (at + 1) % 3; } }"                        \

@@ -2,10 +2,10 @@
 #include "check/check.h"
 #include "check/shrunk.h"
 #include "loaded.h"
-#include "reduce/lift.h"
 #include "result/audit.h"
 #include "result/claim.h"
 #include "result/replay.h"
+#include "shrink/lift.h"
 
 typedef struct Trial {
   Loaded loaded;

@@ -1,6 +1,6 @@
-#include "reduce/stubborn.h"
+#include "stubborn/stubborn.h"
 #include "loaded.h"
-#include "reduce/stubborn_set.h"
+#include "stubborn/stubborn_set.h"
 
 #include <string.h>
 

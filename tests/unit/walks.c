@@ -1,13 +1,13 @@
 // Witness searches on models that are too large to enumerate; flocks against the stepper;
 // distances; and shortened traces.
-#include "reduce/walks.h"
+#include "hunt/walks.h"
 
+#include "hunt/guided.h"
+#include "hunt/ramble.h"
+#include "hunt/shorten.h"
 #include "model/stepper.h"
-#include "reduce/distance.h"
-#include "reduce/guided.h"
-#include "reduce/ramble.h"
-#include "reduce/shorten.h"
 #include "systems.h"
+#include "technique/distance.h"
 #include "unit.h"
 
 enum { TURN = 1000000, TURNS = 400 };

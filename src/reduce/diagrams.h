@@ -1,7 +1,0 @@
-// Decides queries on decision diagrams of all the reachable states. Several orders of the slots
-// race to build one, and the smallest so far answers.
-#pragma once
-
-#include "reduce/agenda.h"
-
-extern const Technique diagrams_technique;

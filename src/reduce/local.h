@@ -1,7 +1,0 @@
-// Decides CTL formulas on the part of the state graph that they depend on. The open formulas take
-// turns at attempts of growing size (local_search.h), on one atlas, and share their findings.
-#pragma once
-
-#include "reduce/agenda.h"
-
-extern const Technique local_technique;

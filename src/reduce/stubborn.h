@@ -1,6 +1,0 @@
-// Reachability, deadlock and maxima, by searches that fire only a stubborn set in each state.
-#pragma once
-
-#include "reduce/agenda.h"
-
-extern const Technique stubborn_technique;
