@@ -70,12 +70,7 @@ static void adopt_reach(const Adoption *adoption, const PlanGoal *goal, const Qu
 }
 
 static void label_grounds(const Adoption *adoption, const PlanGoal *goal, const Matter *matter) {
-  size_t count = matter->grounds.count;
-  Response *replies = g_new(Response, count);
-  for (size_t i = 0; i < count; i++)
-    replies[i] = adoption->agenda->queries.items[matter->grounds.items[i]].reply;
-  footing_decide(adoption->inquiry, goal, replies, count);
-  g_free(replies);
+  footing_decide(adoption->inquiry, goal, adoption->agenda, &matter->grounds);
   if (goal->verdict->holds != TRUTH_UNKNOWN && goal->verdict->holds != matter->query.reply.truth &&
       adoption->error_free)
     result_fault(adoption->inquiry->result, "two techniques disagree",

@@ -8,6 +8,7 @@
 #include "check/inquiry.h"
 #include "check/schedule.h"
 #include "check/search.h"
+#include "graph/sets.h"
 
 typedef struct Classifier {
   Model *model;
@@ -217,13 +218,6 @@ static void judge_liveness(Classifier *classifier, Solver *solver, uint64_t *cau
   refute(classifier, CLASS_LIVE, REASON_DIES, action, state, term_not(model->terms, guard));
 }
 
-static bool has_member(const uint64_t *set, size_t words) {
-  for (size_t i = 0; i < words; i++)
-    if (set[i])
-      return true;
-  return false;
-}
-
 // If every marking can return, the graph is one component, and live is the same as quasi-live.
 // Otherwise all the bottom components lie among the markings that cannot.
 static void judge_graph(Classifier *classifier, const Graph *graph) {
@@ -235,7 +229,7 @@ static void judge_graph(Classifier *classifier, const Graph *graph) {
   if (home)
     bitset_add(home, 0);
   uint64_t *caught = cut_off_from(classifier, solver, home);
-  if (caught && has_member(caught, bitset_words(graph->states))) {
+  if (caught && set_size(caught, bitset_words(graph->states))) {
     if (is_open(classifier, CLASS_REVERSIBLE))
       refute(classifier, CLASS_REVERSIBLE, REASON_NO_RETURN, NO_NODE,
              space_nearest(classifier->inquiry->space, caught), TERM_TRUE);

@@ -46,23 +46,32 @@ const Action *errors_failing_action(const Model *model, Stepper *stepper) {
   return NULL;
 }
 
-// The error is one of the list, or, if that is NULL, an action's.
-static void report_in_state(Inquiry *inquiry, StateId state, const ErrorList *errors) {
+// Enters the error that happens in the stepper's state: an action's, or else a formula's.
+static ReachedError *record_error_here(Inquiry *inquiry) {
+  const Plan *plan = inquiry->plan;
+  const Action *action = errors_failing_action(inquiry->model, inquiry->stepper);
+  bool happens = action;
+  for (size_t i = 0; i < plan->error_watches.count && !happens; i++)
+    happens = stepper_test(inquiry->stepper, plan->error_watches.items[i].errors) == STEP_ERROR;
+  if (!happens) {
+    report_disagreement(inquiry);
+    return NULL;
+  }
+  ReachedError *error = record_error(inquiry);
+  if (error)
+    error->action = action;
+  return error;
+}
+
+static void report_in_state(Inquiry *inquiry, StateId state) {
   const int64_t *values = inquiry_values(inquiry, state);
   if (!values)
     return;
-  Stepper *stepper = inquiry->stepper;
-  stepper_set(stepper, values);
-  const Action *action = errors ? NULL : errors_failing_action(inquiry->model, stepper);
-  if (errors ? stepper_test(stepper, *errors) != STEP_ERROR : !action) {
-    report_disagreement(inquiry);
-    return;
-  }
-  ReachedError *error = record_error(inquiry);
-  if (!error)
-    return;
-  error->action = action;
-  inquiry_add_finding(inquiry, (Finding){state, stepper_error(stepper)->condition, &error->trace});
+  stepper_set(inquiry->stepper, values);
+  ReachedError *error = record_error_here(inquiry);
+  if (error)
+    inquiry_add_finding(
+        inquiry, (Finding){state, stepper_error(inquiry->stepper)->condition, &error->trace});
 }
 
 bool errors_report(Inquiry *inquiry, SpaceStatus status) {
@@ -70,33 +79,18 @@ bool errors_report(Inquiry *inquiry, SpaceStatus status) {
     report_start_error(inquiry);
     return true;
   }
-  if (status == SPACE_ERROR) {
-    report_in_state(inquiry, space_error_state(inquiry->space), NULL);
-    return true;
-  }
-  for (size_t i = 0; i < inquiry->plan->error_watches.count; i++) {
-    const ErrorWatch *watched = &inquiry->plan->error_watches.items[i];
-    StateId state = space_watch_state(inquiry->space, watched->watch);
-    if (state != NO_STATE) {
-      report_in_state(inquiry, state, &watched->errors);
-      return true;
-    }
-  }
-  return false;
+  StateId state = status == SPACE_ERROR ? space_error_state(inquiry->space) : NO_STATE;
+  for (size_t i = 0; i < inquiry->plan->error_watches.count && state == NO_STATE; i++)
+    state = inquiry_watched(inquiry, inquiry->plan->error_watches.items[i].watch);
+  if (state != NO_STATE)
+    report_in_state(inquiry, state);
+  return state != NO_STATE;
 }
 
 void errors_report_here(Inquiry *inquiry, const Trace *trace, const char *note) {
-  const Action *action = errors_failing_action(inquiry->model, inquiry->stepper);
-  bool happens = action;
-  for (size_t i = 0; i < inquiry->plan->error_watches.count && !happens; i++)
-    happens =
-        stepper_test(inquiry->stepper, inquiry->plan->error_watches.items[i].errors) == STEP_ERROR;
-  ReachedError *error = happens ? record_error(inquiry) : NULL;
-  if (!happens)
-    report_disagreement(inquiry);
+  ReachedError *error = record_error_here(inquiry);
   if (!error)
     return;
-  error->action = action;
   error->trace = trace;
   error->note = note;
 }

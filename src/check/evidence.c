@@ -22,21 +22,21 @@ static void set_searched(Result *result, Verdict *verdict, const GString *text) 
 // have reasons of its own.
 static void say_searched(Inquiry *inquiry, Verdict *verdict, const Branch *root, size_t starts) {
   const Graph *graph = space_graph(inquiry->space);
-  Scope scope = {starts > 1 ? "an initial state" : "the initial state",
-                 graph->expanded == graph->states ? graph->states : 0};
+  Vantage vantage = {starts > 1 ? "an initial state" : "the initial state",
+                     graph->expanded == graph->states ? graph->states : 0};
   if (verdict->property->subject != SUBJECT_INITIAL)
-    scope = (Scope){.origin = "that state"};
+    vantage = (Vantage){.origin = "that state"};
   g_autoptr(GString) text = g_string_new(NULL);
   for (uint32_t i = 0; starts == 1 && i < MIN(root->branch_count, MOST_CLAUSES); i++) {
     g_string_append(text, i ? "; " : "");
-    searched_claim(inquiry->model, root->branches[i].claim, scope, text);
+    searched_claim(inquiry->model, root->branches[i].claim, vantage, text);
   }
   if (starts > 1)
-    searched_claim(inquiry->model, root->claim, scope, text);
+    searched_claim(inquiry->model, root->claim, vantage, text);
   else if (root->branch_count > MOST_CLAUSES)
     g_string_append_printf(text, "; and so on for %u more", root->branch_count - MOST_CLAUSES);
   else if (!root->branch_count)
-    g_string_append_printf(text, "%s itself settles it", scope.origin);
+    g_string_append_printf(text, "%s itself settles it", vantage.origin);
   set_searched(inquiry->result, verdict, text);
 }
 
@@ -100,13 +100,13 @@ static void audit_trace(Inquiry *inquiry, Verdict *verdict) {
 
 static void say_what_was_watched(Model *model, Result *result, Verdict *verdict) {
   const Property *property = verdict->property;
-  Scope scope = {"an initial state", result->complete ? result->states : 0};
+  Vantage vantage = {"an initial state", result->complete ? result->states : 0};
   g_autoptr(GString) text = g_string_new(NULL);
   if (property->kind == PROPERTY_FORMULA)
-    searched_claim(model, claim_of_property(model, property, verdict->holds == TRUTH_TRUE), scope,
+    searched_claim(model, claim_of_property(model, property, verdict->holds == TRUTH_TRUE), vantage,
                    text);
   else
-    searched_states(model, property, scope, text);
+    searched_states(model, property, vantage, text);
   set_searched(result, verdict, text);
 }
 

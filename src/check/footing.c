@@ -67,14 +67,14 @@ static void label_patch(const Patch *patch, PlanGoal goal, uint32_t roots) {
   space_free(inquiry.space);
 }
 
-void footing_decide(const Inquiry *inquiry, const PlanGoal *goal, const Response *replies,
-                    size_t count) {
+void footing_decide(const Inquiry *inquiry, const PlanGoal *goal, const Agenda *agenda,
+                    const IndexVector *queries) {
   Budget *budget = inquiry->model->budget;
   Patch patch = {inquiry, {.budget = budget}, .slots = model_slot_count(inquiry->model)};
   uint32_t roots = space_graph(inquiry->space)->roots;
   bool gathered = add_roots(&patch, roots);
-  for (size_t i = 0; i < count && gathered; i++)
-    gathered = add_reply(&patch, &replies[i]);
+  for (size_t i = 0; i < queries->count && gathered; i++)
+    gathered = add_reply(&patch, &agenda->queries.items[queries->items[i]].reply);
   if (gathered)
     label_patch(&patch, *goal, roots);
   vector_free(budget, &patch.states);

@@ -4,7 +4,7 @@
 
 #include "check/inquiry.h"
 
-// Gives the goal's verdict its truth and evidence, if the initial states and those of the replies'
-// traces and footings settle it.
-void footing_decide(const Inquiry *inquiry, const PlanGoal *goal, const Response *replies,
-                    size_t count);
+// Gives the goal's verdict its truth and evidence, if the initial states and those of the traces
+// and footings in the replies to these queries settle it.
+void footing_decide(const Inquiry *inquiry, const PlanGoal *goal, const Agenda *agenda,
+                    const IndexVector *queries);

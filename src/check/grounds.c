@@ -19,9 +19,8 @@ static Basis basis_of(const Inquiry *inquiry, const PlanGoal *goal) {
   if (verdict->holds != TRUTH_UNKNOWN)
     return (Basis){graph->expanded == graph->states ? BASIS_ENUMERATION : BASIS_PART,
                    .extent = space_counts(inquiry->space).states};
-  bool unviolated =
-      goal->method == METHOD_REACH && goal->if_met == TRUTH_FALSE && graph->expanded &&
-      (goal->watch == NO_WATCH || space_watch_state(inquiry->space, goal->watch) == NO_STATE);
+  bool unviolated = goal->method == METHOD_REACH && goal->if_met == TRUTH_FALSE &&
+                    graph->expanded && inquiry_watched(inquiry, goal->watch) == NO_STATE;
   return unviolated
              ? (Basis){BASIS_BOUNDED, .extent = space_level(inquiry->space, graph->expanded - 1)}
              : (Basis){.kind = BASIS_NONE};

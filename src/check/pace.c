@@ -64,6 +64,11 @@ void pace_update(Pace *pace, const Inquiry *inquiry) {
   pace->counted = forecast;
 }
 
+Work pace_allowance(const Pace *pace, const Inquiry *inquiry) {
+  Work limit = inquiry->options->work;
+  return limit ? MIN(pace->allowance, limit - MIN(limit, pace->spent)) : pace->allowance;
+}
+
 bool pace_is_long(const Pace *pace, const Inquiry *inquiry) {
   return inquiry->result->growth || (double)pace->forecast > LAST_STAND * MILLISECOND;
 }

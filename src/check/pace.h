@@ -15,6 +15,9 @@ typedef struct Pace {
 // To be called at each pause of the search.
 void pace_update(Pace *pace, const Inquiry *inquiry);
 
+// The allowance, within what the options leave of all the work.
+Work pace_allowance(const Pace *pace, const Inquiry *inquiry);
+
 // Whether the search has gone on for too long to wait for its end, or has none.
 bool pace_is_long(const Pace *pace, const Inquiry *inquiry);
 

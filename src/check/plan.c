@@ -4,7 +4,6 @@
 #include "check/traits.h"
 #include "logic/rewrite.h"
 #include "result/claim.h"
-#include "result/replay.h"
 
 // Like the constructors of terms, these functions answer a refusal by leaving the budget spent.
 typedef struct Planner {
@@ -12,6 +11,7 @@ typedef struct Planner {
   Model *model;
   Budget *budget;
   Term deadlock;
+  GHashTable *roots; // from a state's bytes to its place among the plan's roots
 } Planner;
 
 static uint32_t add_watch(const Planner *planner, Term condition) {
@@ -101,11 +101,14 @@ static void plan_labelling(const Planner *planner, PlanGoal *goal, Formula formu
 
 static StateId add_root(const Planner *planner, const int64_t *state) {
   Plan *plan = planner->plan;
-  StateId root = 0;
-  while (root < plan->roots.count && !same_state(planner->model, plan->roots.items[root], state))
-    root++;
-  if (root == plan->roots.count)
-    (void)vector_push(planner->budget, &plan->roots, state);
+  g_autoptr(GBytes) key =
+      g_bytes_new_static(state, model_slot_count(planner->model) * sizeof *state);
+  void *known = NULL;
+  if (g_hash_table_lookup_extended(planner->roots, key, NULL, &known))
+    return GPOINTER_TO_UINT(known);
+  StateId root = (StateId)plan->roots.count;
+  if (vector_push(planner->budget, &plan->roots, state))
+    g_hash_table_insert(planner->roots, g_steal_pointer(&key), GUINT_TO_POINTER(root));
   return root;
 }
 
@@ -175,7 +178,9 @@ bool plan_make(Plan *plan, Model *model, Result *result, Subject subject, bool s
                  .has_claims = has_claims(result),
                  .seeks_exit = seeks_exit,
                  .tests_fairness = has_state_fairness(model)};
-  Planner planner = {plan, model, model->budget, term_not(model->terms, model->can_step)};
+  g_autoptr(GHashTable) roots =
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+  Planner planner = {plan, model, model->budget, term_not(model->terms, model->can_step), roots};
   for (uint32_t i = 0; i < result->verdict_count; i++) {
     PlanGoal goal = {&result->verdicts[i], METHOD_LABEL, .watch = NO_WATCH, .root = NO_STATE};
     const Property *property = goal.verdict->property;

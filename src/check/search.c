@@ -9,14 +9,11 @@
 #include "check/techniques.h"
 #include "check/temporal.h"
 #include "check/unbounded.h"
+#include "check/watched.h"
 
 // A space this small costs next to nothing to finish, and its whole figures, its deadlocks and its
 // errors are worth having even when the verdicts are in.
 enum { SMALL_SPACE = 1000 };
-
-#define NOTE_SOME_START                                                                            \
-  "It holds in some initial state, and it takes the state graph to tell whether in each; try "     \
-  "`tense check`."
 
 typedef struct Search {
   Inquiry inquiry;
@@ -32,75 +29,13 @@ typedef struct Search {
   const Trace *deadlock_trace;
 } Search;
 
-static StateId watch_state(const Search *search, uint32_t watch) {
-  return watch == NO_WATCH ? NO_STATE : space_watch_state(search->inquiry.space, watch);
-}
-
-static void add_finding(Search *search, uint32_t watch, const Trace **trace) {
-  Term condition = search->inquiry.plan->watches.items[watch];
-  inquiry_add_finding(&search->inquiry, (Finding){watch_state(search, watch), condition, trace});
-}
-
-static void decide_by_watch(Search *search, const PlanGoal *goal, bool all_seen) {
-  Verdict *verdict = goal->verdict;
-  if (watch_state(search, goal->watch) != NO_STATE) {
-    verdict->holds = goal->if_met;
-    add_finding(search, goal->watch, &verdict->trace);
-  } else if (all_seen) {
-    verdict->holds = goal->if_met == TRUTH_TRUE ? TRUTH_FALSE : TRUTH_TRUE;
-  }
-}
-
-// Without edges, a witness speaks for all initial states only if there is one, or if each of them
-// is a witness itself.
-static void decide_for_each(Search *search, const PlanGoal *goal, bool all_seen) {
-  Inquiry *inquiry = &search->inquiry;
-  uint32_t starts = space_graph(inquiry->space)->roots;
-  StateId miss = watch_state(search, goal->miss_watch);
-  if (watch_state(search, goal->watch) == NO_STATE || starts == 1) {
-    decide_by_watch(search, goal, all_seen);
-  } else if (miss == NO_STATE || space_level(inquiry->space, miss) > 0) {
-    decide_by_watch(search, goal, all_seen);
-    goal->verdict->note = inquiry_note_starts(inquiry, starts);
-  } else {
-    goal->verdict->note = NOTE_SOME_START;
-  }
-}
-
-static bool is_given_up(const PlanGoal *goal) {
-  return goal->method == METHOD_EACH && goal->verdict->note;
-}
-
-// The search first pauses after its initial states, and ends there unless that level went well. So
-// a METHOD_START goal never sees a later level.
-static void decide_goal(Search *search, const PlanGoal *goal) {
-  bool complete = search->status == SPACE_COMPLETE && !search->error_met;
-  bool level_finished = search->status == SPACE_PAUSED || search->status == SPACE_COMPLETE;
-  if (goal->method == METHOD_REACH) {
-    decide_by_watch(search, goal, complete);
-  } else if (goal->method == METHOD_EACH && level_finished && !search->error_met) {
-    decide_for_each(search, goal, complete);
-  } else if (goal->method == METHOD_START) {
-    decide_by_watch(search, goal, level_finished && !search->error_met);
-  } else if (goal->method == METHOD_MAXIMUM && complete) {
-    goal->verdict->holds = TRUTH_TRUE;
-    goal->verdict->value = space_maximum(search->inquiry.space, goal->maximum);
-  }
-}
-
 static void take_stock(Search *search) {
   const Plan *plan = search->inquiry.plan;
   search->error_met = errors_report(&search->inquiry, search->status);
-  for (size_t i = 0; i < plan->goals.count; i++) {
-    const PlanGoal *goal = &plan->goals.items[i];
-    if (goal->verdict->holds == TRUTH_UNKNOWN && watch_state(search, goal->error_watch) == NO_STATE)
-      decide_goal(search, goal);
-  }
-  if (plan->warns_of_deadlock && !search->deadlock_met &&
-      watch_state(search, plan->deadlock_watch) != NO_STATE) {
-    search->deadlock_met = true;
-    add_finding(search, plan->deadlock_watch, &search->deadlock_trace);
-  }
+  watched_decide(&search->inquiry, search->status, search->error_met);
+  if (plan->warns_of_deadlock && !search->deadlock_met)
+    search->deadlock_met =
+        inquiry_find_watched(&search->inquiry, plan->deadlock_watch, &search->deadlock_trace);
 }
 
 static bool is_contradicted(const Result *result) {
@@ -112,7 +47,7 @@ static bool is_contradicted(const Result *result) {
 
 static bool misses_exit(const Search *search) {
   const Plan *plan = search->inquiry.plan;
-  return plan->seeks_exit && watch_state(search, plan->exit_watch) == NO_STATE &&
+  return plan->seeks_exit && inquiry_watched(&search->inquiry, plan->exit_watch) == NO_STATE &&
          !search->shortcuts.exit_reached;
 }
 
@@ -120,7 +55,7 @@ static bool misses_exit(const Search *search) {
 static bool has_questions(const Search *search) {
   const Plan *plan = search->inquiry.plan;
   for (size_t i = 0; i < plan->goals.count; i++)
-    if (plan->goals.items[i].verdict->holds == TRUTH_UNKNOWN && !is_given_up(&plan->goals.items[i]))
+    if (watched_is_open(&plan->goals.items[i]))
       return true;
   if (search->error_met)
     return search->extent == EXTENT_WHOLE;
@@ -176,16 +111,10 @@ static void attempt_last(Search *search) {
     label_part(search, part);
 }
 
-static Work allowance(const Search *search) {
-  Work limit = search->inquiry.options->work;
-  const Pace *pace = &search->pace;
-  return limit ? MIN(pace->allowance, limit - MIN(limit, pace->spent)) : pace->allowance;
-}
-
 static void take_shortcuts(Search *search) {
   const Inquiry *inquiry = &search->inquiry;
   while (!search->error_met && !inquiry->result->fault && has_questions(search) &&
-         shortcuts_round(&search->shortcuts, allowance(search))) {
+         shortcuts_round(&search->shortcuts, pace_allowance(&search->pace, inquiry))) {
     search->error_met = inquiry->result->error;
     pace_reward(&search->pace, inquiry, shortcuts_work(&search->shortcuts));
   }
@@ -243,32 +172,9 @@ static void explore(Search *search) {
   }
 }
 
-static void record_figures(const Search *search) {
-  const Inquiry *inquiry = &search->inquiry;
-  Result *result = inquiry->result;
-  SpaceCounts counts = space_counts(inquiry->space);
-  result->states = counts.states;
-  result->transitions = counts.transitions;
-  result->deadlocks = counts.deadlocks;
-  result->depth = counts.depth;
-  result->complete = search->status == SPACE_COMPLETE;
-  if (!result->has_tokens)
-    return;
-  result->max_tokens_in_marking = space_sum_maximum(inquiry->space);
-  for (uint32_t slot = 0; slot < model_slot_count(inquiry->model); slot++)
-    result->max_tokens_in_place =
-        MAX(result->max_tokens_in_place, space_slot_maximum(inquiry->space, slot));
-}
-
 static void record_findings(Search *search) {
   Inquiry *inquiry = &search->inquiry;
-  inquiry_trace_findings(inquiry);
-  for (size_t i = 0; i < inquiry->plan->goals.count; i++) {
-    const PlanGoal *goal = &inquiry->plan->goals.items[i];
-    if (goal->watch != NO_WATCH && goal->verdict->holds == goal->if_met && !goal->verdict->trace &&
-        !goal->verdict->note)
-      goal->verdict->note = NOTE_NO_TRACE;
-  }
+  watched_conclude(inquiry);
   Warning warning = {WARNING_DEADLOCK, DEADLOCK_WARNING, search->deadlock_trace};
   if (search->deadlock_met)
     (void)vector_push(inquiry->model->budget, &inquiry->result->warnings, warning);
@@ -276,10 +182,8 @@ static void record_findings(Search *search) {
 
 static void report_no_exit(Search *search) {
   Inquiry *inquiry = &search->inquiry;
-  if (watch_state(search, inquiry->plan->deadlock_watch) != NO_STATE) {
-    add_finding(search, inquiry->plan->deadlock_watch, &search->deadlock_trace);
+  if (inquiry_find_watched(inquiry, inquiry->plan->deadlock_watch, &search->deadlock_trace))
     inquiry_trace_findings(inquiry);
-  }
   if (!no_exit_report(inquiry->result, search->deadlock_trace))
     inquiry->result->cut_short = budget_obstacle(inquiry->model->budget);
 }
@@ -303,7 +207,7 @@ static void conclude(Search *search) {
   Result *result = inquiry->result;
   Budget *budget = inquiry->model->budget;
   if (!inquiry->plan->roots.count)
-    record_figures(search);
+    inquiry_record_figures(inquiry, search->status == SPACE_COMPLETE);
 
   // An error that there was no memory to describe leaves the run undecided.
   SpaceStatus end = search->status;
@@ -345,24 +249,6 @@ static void conclude(Search *search) {
     report_no_exit(search);
 }
 
-static Space *open_space(Model *model, const CheckOptions *options, const Plan *plan,
-                         bool measure_slots) {
-  bool keep_edges = plan->needs_edges || (plan->examiner && plan->examiner->keeps_edges);
-  return space_new(model, &(SpaceOptions){.threads = options->threads,
-                                          .ranks = options->ranks,
-                                          .keep_edges = keep_edges,
-                                          .keep_actions = plan->needs_actions,
-                                          .measure_slots = measure_slots,
-                                          .watches = plan->watches.items,
-                                          .watch_count = (uint32_t)plan->watches.count,
-                                          .maxima = plan->maxima.items,
-                                          .maximum_count = (uint32_t)plan->maxima.count,
-                                          .roots = plan->roots.items,
-                                          .root_count = (uint32_t)plan->roots.count,
-                                          .progress = options->progress,
-                                          .progress_context = options->progress_context});
-}
-
 void search_run(Model *model, const CheckOptions *options, const Plan *plan, Extent extent,
                 Result *result) {
   Search search = {.inquiry = {.model = model, .options = options, .plan = plan, .result = result},
@@ -371,10 +257,7 @@ void search_run(Model *model, const CheckOptions *options, const Plan *plan, Ext
   Inquiry *inquiry = &search.inquiry;
   search.unbounded.inquiry = search.shortcuts.inquiry = inquiry;
   temporal_init(&search.temporal, inquiry);
-  inquiry->stepper = stepper_new(model);
-  if (inquiry->stepper)
-    inquiry->space = open_space(model, options, plan, result->has_tokens);
-  if (inquiry->space) {
+  if (inquiry_open(inquiry)) {
     if (temporal_hopeful(&search.temporal) || plan->examiner)
       budget_hold_back_time(model->budget); // for a last look at what was explored
     explore(&search);
@@ -383,8 +266,5 @@ void search_run(Model *model, const CheckOptions *options, const Plan *plan, Ext
     result->cut_short = budget_obstacle(model->budget);
   }
   temporal_clear(&search.temporal);
-  vector_free(model->budget, &inquiry->findings);
-  vector_free(model->budget, &inquiry->announced);
-  space_free(inquiry->space);
-  stepper_free(inquiry->stepper);
+  inquiry_close(inquiry);
 }

@@ -15,25 +15,25 @@ static void add_formula(const Model *model, Formula formula, GString *out) {
   g_string_append(out, "…");
 }
 
-static void add_states(Scope scope, bool all, GString *out) {
-  if (scope.states == 1)
+static void add_states(Vantage vantage, bool all, GString *out) {
+  if (vantage.states == 1)
     g_string_append_printf(out, "the only reachable state %s ",
                            all ? "satisfies" : "does not satisfy");
-  else if (scope.states)
+  else if (vantage.states)
     g_string_append_printf(out, "%s of the %" PRIu64 " reachable states satisfies ",
-                           all ? "each" : "none", scope.states);
+                           all ? "each" : "none", vantage.states);
   else
     g_string_append_printf(out, "%s state reachable from %s satisfies ", all ? "every" : "no",
-                           scope.origin);
+                           vantage.origin);
 }
 
-static void add_extent(Scope scope, GString *out) {
-  if (scope.states)
-    g_string_append_printf(out, " (%" PRIu64 " state%s searched)", scope.states,
-                           scope.states == 1 ? "" : "s");
+static void add_extent(Vantage vantage, GString *out) {
+  if (vantage.states)
+    g_string_append_printf(out, " (%" PRIu64 " state%s searched)", vantage.states,
+                           vantage.states == 1 ? "" : "s");
 }
 
-void searched_claim(const Model *model, Literal claim, Scope scope, GString *out) {
+void searched_claim(const Model *model, Literal claim, Vantage vantage, GString *out) {
   const Formulas *formulas = model->formulas;
   Literal stripped = literal_strip(formulas, claim);
   const FormulaNode *node = formula_node(formulas, stripped.formula);
@@ -44,26 +44,26 @@ void searched_claim(const Model *model, Literal claim, Scope scope, GString *out
              !formula_node(formulas, formula_node(formulas, node->left)->left)->needs_path) {
     g_string_append(out,
                     has_state_fairness(model) ? "leaving aside those with no fair path, " : "");
-    add_states(scope, stripped.value, out);
+    add_states(vantage, stripped.value, out);
     add_formula(model, formula_node(formulas, node->left)->left, out);
   } else {
     g_string_append_printf(out, "%s %spath from %s satisfies ", stripped.value ? "every" : "no",
-                           model->fairness.count ? "fair " : "", scope.origin);
+                           model->fairness.count ? "fair " : "", vantage.origin);
     add_formula(model, node->left, out);
-    add_extent(scope, out);
+    add_extent(vantage, out);
   }
 }
 
-void searched_states(const Model *model, const Property *property, Scope scope, GString *out) {
+void searched_states(const Model *model, const Property *property, Vantage vantage, GString *out) {
   if (property->kind == PROPERTY_BOUND) {
     g_string_append(out, "no reachable state has a greater value");
-    add_extent(scope, out);
+    add_extent(vantage, out);
   } else if (property->kind == PROPERTY_TERMINAL) {
     g_string_append(out, "every reachable deadlock satisfies ");
     add_formula(model, property->formula, out);
-    add_extent(scope, out);
+    add_extent(vantage, out);
   } else {
-    add_states(scope, true, out);
+    add_states(vantage, true, out);
     add_formula(model, property->formula, out);
   }
 }

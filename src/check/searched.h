@@ -4,13 +4,13 @@
 
 #include "result/result.h"
 
-typedef struct Scope {
+typedef struct Vantage {
   const char *origin; // where the claim is made: "there", "an initial state"
   uint64_t states;    // how many are reachable from there; 0 if that is not known
-} Scope;
+} Vantage;
 
 // The claim is a true A or a false E, or else any other that holds in every state of the origin.
-void searched_claim(const Model *model, Literal claim, Scope scope, GString *out);
+void searched_claim(const Model *model, Literal claim, Vantage vantage, GString *out);
 
 // For an invariant or a `terminal` that holds, or a bound.
-void searched_states(const Model *model, const Property *property, Scope scope, GString *out);
+void searched_states(const Model *model, const Property *property, Vantage vantage, GString *out);

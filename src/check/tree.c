@@ -97,7 +97,7 @@ static uint32_t last_reached(const Gap *gap, const Route *route) {
 
 static bool say_searched(const Grower *grower, Branch *branch) {
   g_autoptr(GString) text = g_string_new(NULL);
-  searched_claim(grower->inquiry->model, branch->claim, (Scope){.origin = "there"}, text);
+  searched_claim(grower->inquiry->model, branch->claim, (Vantage){.origin = "there"}, text);
   return (branch->searched = arena_strndup(grower->arena, text->str, text->len)) != NULL;
 }
 

@@ -102,7 +102,7 @@ static bool is_open(const PlanGoal *goal, Method method) {
   return goal->method == method && goal->verdict->holds == TRUTH_UNKNOWN;
 }
 
-static bool excludes_errors(Unbounded *unbounded, const Estimate *estimate) {
+static bool excludes_errors(Unbounded *unbounded, const Enclosure *enclosure) {
   Model *model = unbounded->inquiry->model;
   const Plan *plan = unbounded->inquiry->plan;
   Term any = TERM_FALSE;
@@ -111,21 +111,21 @@ static bool excludes_errors(Unbounded *unbounded, const Estimate *estimate) {
   for (size_t i = 0; i < plan->error_watches.count; i++)
     any = term_or(model->terms, any, plan->watches.items[plan->error_watches.items[i].watch]);
   return budget_state(model->budget) == BUDGET_LEFT &&
-         estimate_excludes(estimate, unbounded->rules, any);
+         enclosure_excludes(enclosure, unbounded->rules, any);
 }
 
-// Decides the goals that speak of all markings. Returns whether a finer estimate might do more.
-static bool decide_by_estimate(Unbounded *unbounded, const Estimate *estimate) {
+// Decides the goals that speak of all markings. Returns whether a finer enclosure might do more.
+static bool decide_by_enclosure(Unbounded *unbounded, const Enclosure *enclosure) {
   const Plan *plan = unbounded->inquiry->plan;
-  unbounded->error_free = unbounded->error_free || excludes_errors(unbounded, estimate);
+  unbounded->error_free = unbounded->error_free || excludes_errors(unbounded, enclosure);
   bool more = !unbounded->error_free;
   for (size_t i = 0; i < plan->goals.count && unbounded->error_free; i++) {
     const PlanGoal *goal = &plan->goals.items[i];
     Verdict *verdict = goal->verdict;
     if (is_open(goal, METHOD_MAXIMUM)) {
       int64_t value =
-          estimate_maximum(estimate, unbounded->rules, unbounded->inquiry->result->growth,
-                           plan->maxima.items[goal->maximum]);
+          enclosure_maximum(enclosure, unbounded->rules, unbounded->inquiry->result->growth,
+                            plan->maxima.items[goal->maximum]);
       if (value == BOUND_UNKNOWN)
         continue;
       verdict->holds = TRUTH_TRUE;
@@ -133,7 +133,7 @@ static bool decide_by_estimate(Unbounded *unbounded, const Estimate *estimate) {
       verdict->searched = value == BOUND_NONE ? "a pump fills it without limit" : COVERED;
       verdict->basis.kind = BASIS_COVERABILITY;
     } else if (is_open(goal, METHOD_REACH) &&
-               estimate_excludes(estimate, unbounded->rules, goal_condition(plan, goal))) {
+               enclosure_excludes(enclosure, unbounded->rules, goal_condition(plan, goal))) {
       verdict->holds = goal->if_met == TRUTH_TRUE ? TRUTH_FALSE : TRUTH_TRUE;
       verdict->searched = COVERED;
       verdict->basis.kind = BASIS_COVERABILITY;
@@ -151,18 +151,18 @@ static void refine(Unbounded *unbounded, const Growth *growth) {
     return;
   for (uint32_t p = 0; p < rules->places; p++)
     unbounded->rigid[p] = rules->touchy[p] || growth->bounds[p] != BOUND_NONE;
-  unbounded->fine = estimate_new(rules, unbounded->rigid);
-  decide_by_estimate(unbounded, &unbounded->fine);
+  unbounded->fine = enclosure_new(rules, unbounded->rigid);
+  decide_by_enclosure(unbounded, &unbounded->fine);
 }
 
 static void enter_growth(Unbounded *unbounded, Pump pump) {
   Result *result = unbounded->inquiry->result;
   Rules *rules = unbounded->rules;
-  unbounded->coarse = estimate_new(rules, rules->touchy);
-  result->growth = estimate_growth(&unbounded->coarse, rules, pump, &result->arena);
+  unbounded->coarse = enclosure_new(rules, rules->touchy);
+  result->growth = enclosure_growth(&unbounded->coarse, rules, pump, &result->arena);
   if (!result->growth)
-    estimate_free(&unbounded->coarse);
-  else if (decide_by_estimate(unbounded, &unbounded->coarse) && unbounded->coarse.upper)
+    enclosure_free(&unbounded->coarse);
+  else if (decide_by_enclosure(unbounded, &unbounded->coarse) && unbounded->coarse.upper)
     refine(unbounded, result->growth);
 }
 
@@ -217,8 +217,8 @@ static void unroll_open_goals(Unbounded *unbounded) {
     if (is_open(goal, METHOD_REACH) && (goal->error_watch == NO_WATCH || unbounded->error_free))
       decide_by_unrolling(unbounded, goal);
   }
-  estimate_free(&unbounded->coarse);
-  estimate_free(&unbounded->fine);
+  enclosure_free(&unbounded->coarse);
+  enclosure_free(&unbounded->fine);
 }
 
 static uint64_t state_limit(const Unbounded *unbounded) {
@@ -269,7 +269,7 @@ void unbounded_finish(Unbounded *unbounded) {
     if (is_open(unbounded->reserves.items[i].goal, METHOD_REACH))
       use_reserve(unbounded->reserves.items[i]);
   vector_free(unbounded->inquiry->model->budget, &unbounded->reserves);
-  estimate_free(&unbounded->coarse);
-  estimate_free(&unbounded->fine);
+  enclosure_free(&unbounded->coarse);
+  enclosure_free(&unbounded->fine);
   rules_free(unbounded->rules);
 }

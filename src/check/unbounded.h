@@ -19,11 +19,11 @@ typedef struct Unbounded {
   uint64_t last_work; // that a hunt was given
 
   // Once the result has its growth:
-  Estimate coarse, fine; // the second keeps the counts of all bounded places apart
-  bool *rigid;           // for the second
-  bool unrolled;         // pumps have been tried on the open goals
-  bool error_free;       // no model error is reachable
-  const char *given_up;  // why the search should end, as a phrase; or NULL
+  Enclosure coarse, fine; // the second keeps the counts of all bounded places apart
+  bool *rigid;            // for the second
+  bool unrolled;          // pumps have been tried on the open goals
+  bool error_free;        // no model error is reachable
+  const char *given_up;   // why the search should end, as a phrase; or NULL
 
   VECTOR(Reserve) reserves; // for goals that the search may yet meet by a shorter run
 } Unbounded;

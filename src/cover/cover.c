@@ -3,6 +3,8 @@
 // withdrawn because of what happened to its parent. Nodes with most OMEGAs go first.
 #include "cover/cover.h"
 
+#include "base/heap.h"
+
 #include <string.h>
 
 enum {
@@ -17,8 +19,8 @@ typedef struct Grower {
   Cover *cover;
   CoverKind kind;
   IndexVector buckets; // of the maximal nodes, by hash
-  IndexVector pending; // a heap
-  int64_t *marking;    // of the node that is being made
+  Heap pending;
+  int64_t *marking; // of the node that is being made
   bool left_out;
 } Grower;
 
@@ -26,35 +28,9 @@ static CoverNode *node_at(const Grower *grower, uint32_t index) {
   return &grower->cover->nodes.items[index];
 }
 
-static bool goes_before(const Grower *grower, uint32_t a, uint32_t b) {
-  uint32_t omegas = node_at(grower, a)->omegas;
-  return omegas != node_at(grower, b)->omegas ? omegas > node_at(grower, b)->omegas : a < b;
-}
-
 static bool push_pending(Grower *grower, uint32_t node) {
-  if (!vector_push(grower->rules->budget, &grower->pending, node))
-    return false;
-  uint32_t *heap = grower->pending.items;
-  size_t at = grower->pending.count - 1;
-  for (; at && goes_before(grower, node, heap[(at - 1) / 2]); at = (at - 1) / 2)
-    heap[at] = heap[(at - 1) / 2];
-  heap[at] = node;
-  return true;
-}
-
-static uint32_t pop_pending(Grower *grower) {
-  uint32_t *heap = grower->pending.items;
-  uint32_t first = heap[0];
-  size_t count = --grower->pending.count;
-  size_t at = 0;
-  for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-    child += child + 1 < count && goes_before(grower, heap[child + 1], heap[child]);
-    if (goes_before(grower, heap[count], heap[child]))
-      break;
-    heap[at] = heap[child];
-  }
-  heap[at] = heap[count];
-  return first;
+  uint64_t rank = UINT32_MAX - node_at(grower, node)->omegas;
+  return heap_push(grower->rules->budget, &grower->pending, rank << 32 | node);
 }
 
 static bool is_rigid(const Cover *cover, uint32_t place) {
@@ -219,7 +195,7 @@ static void grow(Grower *grower) {
   memcpy(grower->marking, rules->start, rules->places * sizeof *rules->start);
   bool going = add_marking(grower, NO_NODE, NO_NODE);
   while (going && grower->pending.count)
-    going = expand(grower, pop_pending(grower));
+    going = expand(grower, (uint32_t)heap_pop(&grower->pending));
   grower->cover->finished = going;
   grower->cover->whole = going && !grower->left_out;
 }

@@ -40,21 +40,22 @@ static Cover *make_cover(Rules *rules, CoverKind kind, const bool *rigid) {
   return NULL;
 }
 
-Estimate estimate_new(Rules *rules, const bool *rigid) {
-  Estimate estimate = {.lower = make_cover(rules, COVER_LOWER, rigid)};
-  if (!estimate.lower || !estimate.lower->finished)
-    return estimate;
-  estimate.upper = estimate.lower->whole ? estimate.lower : make_cover(rules, COVER_UPPER, rigid);
-  if (estimate.upper && !estimate.upper->whole)
-    g_clear_pointer(&estimate.upper, cover_free);
-  return estimate;
+Enclosure enclosure_new(Rules *rules, const bool *rigid) {
+  Enclosure enclosure = {.lower = make_cover(rules, COVER_LOWER, rigid)};
+  if (!enclosure.lower || !enclosure.lower->finished)
+    return enclosure;
+  enclosure.upper =
+      enclosure.lower->whole ? enclosure.lower : make_cover(rules, COVER_UPPER, rigid);
+  if (enclosure.upper && !enclosure.upper->whole)
+    g_clear_pointer(&enclosure.upper, cover_free);
+  return enclosure;
 }
 
-void estimate_free(Estimate *estimate) {
-  if (estimate->upper != estimate->lower)
-    cover_free(estimate->upper);
-  cover_free(estimate->lower);
-  *estimate = (Estimate){0};
+void enclosure_free(Enclosure *enclosure) {
+  if (enclosure->upper != enclosure->lower)
+    cover_free(enclosure->upper);
+  cover_free(enclosure->lower);
+  *enclosure = (Enclosure){0};
 }
 
 static void raise_to_cover(int64_t *tokens, const Cover *cover, uint32_t places) {
@@ -63,20 +64,20 @@ static void raise_to_cover(int64_t *tokens, const Cover *cover, uint32_t places)
       tokens[p] = MAX(tokens[p], cover->nodes.items[i].marking[p]);
 }
 
-static bool find_bounds(const Estimate *estimate, Rules *rules, Growth *growth, Arena *arena) {
+static bool find_bounds(const Enclosure *enclosure, Rules *rules, Growth *growth, Arena *arena) {
   int64_t *bounds = arena_copy(arena, rules->start, rules->places, sizeof *bounds);
   int64_t *ceilings = arena_alloc(arena, rules->places, sizeof *ceilings);
   if (!bounds || !ceilings)
     return false;
-  raise_to_cover(bounds, estimate->lower, rules->places);
-  raise_to_cover(ceilings, estimate->upper, rules->places);
+  raise_to_cover(bounds, enclosure->lower, rules->places);
+  raise_to_cover(ceilings, enclosure->upper, rules->places);
   for (uint32_t p = 0; p < rules->places; p++)
     bounds[p] = growth->pump.gain[p] ? OMEGA : bounds[p];
   rules_allow(rules, WORK_TO_WEIGH);
   growth->all_named = true;
   for (uint32_t p = 0; p < rules->places; p++) {
     int64_t ceiling =
-        MIN(estimate->upper ? ceilings[p] : OMEGA, rules->model->net->places[p].capacity);
+        MIN(enclosure->upper ? ceilings[p] : OMEGA, rules->model->net->places[p].capacity);
     int64_t weighed = bounds[p] < ceiling ? weights_ceiling(rules, p, bounds) : OMEGA;
     ceiling = MIN(ceiling, weighed);
     if (bounds[p] != ceiling) {
@@ -88,22 +89,23 @@ static bool find_bounds(const Estimate *estimate, Rules *rules, Growth *growth, 
   return true;
 }
 
-Growth *estimate_growth(const Estimate *estimate, Rules *rules, Pump pump, Arena *arena) {
+Growth *enclosure_growth(const Enclosure *enclosure, Rules *rules, Pump pump, Arena *arena) {
   Truth *fires = arena_alloc(arena, rules->count, sizeof *fires);
   Growth growth = {.pump = pump, .fires = fires};
-  if (!fires || !find_bounds(estimate, rules, &growth, arena))
+  if (!fires || !find_bounds(enclosure, rules, &growth, arena))
     return NULL;
   for (uint32_t t = 0; t < rules->count; t++)
-    if (estimate->lower && estimate->lower->fired[t])
+    if (enclosure->lower && enclosure->lower->fired[t])
       fires[t] = TRUTH_TRUE;
-    else if (estimate->upper && !estimate->upper->fired[t])
+    else if (enclosure->upper && !enclosure->upper->fired[t])
       fires[t] = TRUTH_FALSE;
   for (uint32_t i = 0; i < pump.trace.length; i++)
     fires[pump.trace.actions[i]] = TRUTH_TRUE;
   return arena_copy(arena, &growth, 1, sizeof growth);
 }
 
-int64_t estimate_maximum(const Estimate *estimate, Rules *rules, const Growth *growth, Term sum) {
+int64_t enclosure_maximum(const Enclosure *enclosure, Rules *rules, const Growth *growth,
+                          Term sum) {
   const Gauge *gauge = &rules->gauge;
   if (!gauge_read(&rules->gauge, sum))
     return BOUND_UNKNOWN;
@@ -113,16 +115,16 @@ int64_t estimate_maximum(const Estimate *estimate, Rules *rules, const Growth *g
   const TermNode *node = term_node(rules->model->terms, sum);
   if (node->op == TERM_SLOT)
     return growth->bounds[node->detail];
-  if (!estimate->upper)
+  if (!enclosure->upper)
     return BOUND_UNKNOWN;
   rules_allow(rules, WORK_OF_A_COVER);
-  int64_t ceiling = cover_ceiling(estimate->upper, rules, sum);
-  bool reached = ceiling != OMEGA && cover_ceiling(estimate->lower, rules, sum) == ceiling;
+  int64_t ceiling = cover_ceiling(enclosure->upper, rules, sum);
+  bool reached = ceiling != OMEGA && cover_ceiling(enclosure->lower, rules, sum) == ceiling;
   return reached ? ceiling : BOUND_UNKNOWN;
 }
 
-bool estimate_excludes(const Estimate *estimate, Rules *rules, Term condition) {
+bool enclosure_excludes(const Enclosure *enclosure, Rules *rules, Term condition) {
   rules_allow(rules, WORK_OF_A_COVER);
   return condition == TERM_FALSE ||
-         (estimate->upper && cover_ceiling(estimate->upper, rules, condition) == 0);
+         (enclosure->upper && cover_ceiling(enclosure->upper, rules, condition) == 0);
 }

@@ -1,5 +1,7 @@
 #include "nets/classes.h"
 
+#include "model/footprint.h"
+
 #include <assert.h>
 
 typedef struct Change {
@@ -12,9 +14,8 @@ static Change change_of(const Model *model, const Update *update) {
   int64_t value = 0;
   if (term_is_constant(model->terms, update->value, &value))
     return (Change){value > 0, true, value != model->net->places[update->slot].marking};
-  const TermNode *sum = term_node(model->terms, update->value);
-  assert(sum->op == TERM_ADD && term_is_constant(model->terms, sum->operands[1], &value));
-  value = term_range(model->terms, sum->operands[1]).lo;
+  bool adds = update_is_increment(model->terms, update, &value);
+  assert(adds);
   return (Change){value > 0, value < 0, true};
 }
 
