@@ -11,7 +11,7 @@ enum { MOST_COUNTED_ROUNDS = 30 };
 // A least fixpoint at its round 0.
 typedef struct Growing {
   uint64_t *set, *open;
-  Successors needed;
+  Quorum needed;
   const char *first_rule, *next_rule;
 } Growing;
 

@@ -51,7 +51,7 @@ typedef struct Count {
   uint32_t *missing; // for each open state, how many more of its edges must lead into the set
 } Count;
 
-static Tally count_missing(const void *context, size_t first, size_t end) {
+static SweepTally count_missing(const void *context, size_t first, size_t end) {
   const Count *count = context;
   const Graph *graph = count->graph;
   for (size_t state = first * 64; state < MIN(end * 64, graph->expanded); state++) {
@@ -64,7 +64,7 @@ static Tally count_missing(const void *context, size_t first, size_t end) {
       outside += !bitset_has(count->sweep.set, targets[i]);
     count->missing[state] = count->sweep.needed == EVERY_SUCCESSOR ? outside : outside == degree;
   }
-  return (Tally){0};
+  return (SweepTally){0};
 }
 
 static void admit(Sweep sweep, StateId state, StateId *queue, size_t *count) {
@@ -111,7 +111,7 @@ static bool finish_by_worklist(Solver *solver, Sweep sweep) {
   return finished;
 }
 
-bool solver_until(Solver *solver, Successors needed, uint64_t *open, uint64_t *set) {
+bool solver_until(Solver *solver, Quorum needed, uint64_t *open, uint64_t *set) {
   if (!set_size(set, solver->sweeper.words))
     return true; // every state has a successor, so none has all of them in an empty set
 
@@ -122,7 +122,7 @@ bool solver_until(Solver *solver, Successors needed, uint64_t *open, uint64_t *s
   uint64_t allowance = (solver->sweeper.graph->edges + solver->sweeper.graph->states) *
                        (solver->predecessors.starts ? SWEEP_ALLOWANCE_TRANSPOSED : SWEEP_ALLOWANCE);
   for (uint64_t work = 0; work < allowance; sweep.backwards = !sweep.backwards) {
-    Tally tally = sweep_until(&solver->sweeper, sweep);
+    SweepTally tally = sweep_until(&solver->sweeper, sweep);
     if (budget_spent(solver->sweeper.budget))
       return false;
     if (!tally.moved)
@@ -133,7 +133,7 @@ bool solver_until(Solver *solver, Successors needed, uint64_t *open, uint64_t *s
 }
 
 // A state has all its successors in the set if it has none outside.
-uint64_t *solver_round(Solver *solver, Successors needed, uint64_t *open, uint64_t *set) {
+uint64_t *solver_round(Solver *solver, Quorum needed, uint64_t *open, uint64_t *set) {
   size_t states = solver->sweeper.graph->states;
   bool every = needed == EVERY_SUCCESSOR;
   if (every)

@@ -19,9 +19,9 @@ uint64_t *solver_next(Solver *solver, const uint64_t *set);
 
 // Moves states from `open` into `set` for as long as one has some, or all, of its successors there.
 // So `set` becomes E(open U set) or A(open U set). The two must be disjoint.
-bool solver_until(Solver *solver, Successors needed, uint64_t *open, uint64_t *set);
+bool solver_until(Solver *solver, Quorum needed, uint64_t *open, uint64_t *set);
 
 // One synchronous round of solver_until, as a textbook has it: moves just the states that have the
 // needed successors in the set as it is now, and returns them. Release the result with budget_free.
 // The graph must be whole.
-uint64_t *solver_round(Solver *solver, Successors needed, uint64_t *open, uint64_t *set);
+uint64_t *solver_round(Solver *solver, Quorum needed, uint64_t *open, uint64_t *set);

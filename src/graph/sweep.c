@@ -71,7 +71,7 @@ typedef struct Step {
   uint64_t *before;
 } Step;
 
-static Tally step_words(const void *context, size_t first, size_t end) {
+static SweepTally step_words(const void *context, size_t first, size_t end) {
   const Step *step = context;
   const Graph graph = *step->graph;
   for (size_t word = first; word < end; word++) {
@@ -81,7 +81,7 @@ static Tally step_words(const void *context, size_t first, size_t end) {
                << state % 64;
     step->before[word] = found;
   }
-  return (Tally){0};
+  return (SweepTally){0};
 }
 
 uint64_t *sweep_next(const Sweeper *sweeper, const uint64_t *set) {
@@ -115,11 +115,11 @@ static void run_share(void *context, size_t share) {
   if (budget_spent(pass->sweeper->budget))
     return;
   size_t chunks = stage_chunks(pass->stage);
-  Tally sum = {0};
+  SweepTally sum = {0};
   for (size_t i = share * SHARE_CHUNKS; i < MIN((share + 1) * SHARE_CHUNKS, chunks); i++) {
     size_t first = pass->stage.first + (pass->backwards ? chunks - 1 - i : i) * CHUNK_WORDS;
-    Tally tally = pass->task(pass->context, first, MIN(first + CHUNK_WORDS, pass->stage.end));
-    sum = (Tally){sum.work + tally.work, sum.moved || tally.moved};
+    SweepTally tally = pass->task(pass->context, first, MIN(first + CHUNK_WORDS, pass->stage.end));
+    sum = (SweepTally){sum.work + tally.work, sum.moved || tally.moved};
   }
   if (sum.work)
     atomic_fetch_add_explicit(&pass->work, sum.work, memory_order_relaxed);
@@ -144,14 +144,15 @@ static void run_stages(void *context) {
   }
 }
 
-static Tally sweep_prefix(const Sweeper *sweeper, size_t end, bool backwards, SweepTask task,
-                          const void *context) {
+static SweepTally sweep_prefix(const Sweeper *sweeper, size_t end, bool backwards, SweepTask task,
+                               const void *context) {
   Pass pass = {sweeper, backwards, task, context, end, .work = end};
   parallel_scope(sweeper->threads, run_stages, &pass);
-  return (Tally){pass.work, pass.moved};
+  return (SweepTally){pass.work, pass.moved};
 }
 
-Tally sweep_words(const Sweeper *sweeper, bool backwards, SweepTask task, const void *context) {
+SweepTally sweep_words(const Sweeper *sweeper, bool backwards, SweepTask task,
+                       const void *context) {
   return sweep_prefix(sweeper, sweeper->words, backwards, task, context);
 }
 
@@ -167,12 +168,12 @@ typedef struct Until {
 } Until;
 
 // Inlined for each direction and kind, which then cost no tests.
-__attribute__((always_inline)) static inline Tally
+__attribute__((always_inline)) static inline SweepTally
 sweep_run(const Until *until, size_t first, size_t end, bool backwards, bool some) {
   const Graph graph = *until->graph; // a copy, which the stores to the sets cannot alias
   uint64_t *open = until->sweep.open;
   uint64_t *set = until->sweep.set;
-  Tally tally = {0};
+  SweepTally tally = {0};
   for (size_t i = 0; i < end - first; i++) {
     size_t word = backwards ? end - 1 - i : first + i;
     if (!open[word])
@@ -196,7 +197,7 @@ sweep_run(const Until *until, size_t first, size_t end, bool backwards, bool som
   return tally;
 }
 
-static Tally sweep_chunk(const void *context, size_t first, size_t end) {
+static SweepTally sweep_chunk(const void *context, size_t first, size_t end) {
   const Until *until = context;
   for (size_t word = first; word < end; word++)
     sweep_prefetch(until->graph, word, until->sweep.open[word]);
@@ -207,7 +208,7 @@ static Tally sweep_chunk(const void *context, size_t first, size_t end) {
                                 : sweep_run(until, first, end, false, false);
 }
 
-Tally sweep_until(const Sweeper *sweeper, Sweep sweep) {
+SweepTally sweep_until(const Sweeper *sweeper, Sweep sweep) {
   return sweep_prefix(sweeper, sweeper->words, sweep.backwards, sweep_chunk,
                       &(Until){sweeper->graph, sweep});
 }
@@ -219,7 +220,7 @@ static uint64_t grow_in_prefix(const Sweeper *sweeper, Sweep sweep, size_t end) 
   uint64_t open = 0;
   for (unsigned turn = 0; turn < PREFIX_TURNS; turn++) {
     sweep.backwards = turn % 2;
-    Tally tally =
+    SweepTally tally =
         sweep_prefix(sweeper, end, sweep.backwards, sweep_chunk, &(Until){sweeper->graph, sweep});
     work += tally.work;
     uint64_t before = open;

@@ -5,7 +5,8 @@
 #include "base/vector.h"
 #include "space/graph.h"
 
-typedef enum { SOME_SUCCESSOR, EVERY_SUCCESSOR } Successors;
+// How many of a state's successors must be in a set.
+typedef enum { SOME_SUCCESSOR, EVERY_SUCCESSOR } Quorum;
 
 // A run of words that holds wide levels, or else narrow ones. Threads that shared
 // narrow levels would each start before the facts that they need had arrived.
@@ -23,15 +24,15 @@ typedef struct Sweeper {
 } Sweeper;
 
 typedef struct Sweep {
-  Successors needed;
+  Quorum needed;
   bool backwards; // against the search order
   uint64_t *open, *set;
 } Sweep;
 
-typedef struct Tally {
+typedef struct SweepTally {
   uint64_t work; // about the number of edges read
   bool moved;
-} Tally;
+} SweepTally;
 
 // For sets that other threads change during a sweep.
 static inline uint64_t shared_word(const uint64_t *set, size_t word) {
@@ -77,8 +78,8 @@ void sweeper_clear(Sweeper *sweeper);
 
 // Gives each word of a set of states to one call of the task, in runs, roughly in the search order
 // or against it, and adds up the tallies. Stops short if the budget is spent.
-typedef Tally (*SweepTask)(const void *context, size_t first_word, size_t end_word);
-Tally sweep_words(const Sweeper *sweeper, bool backwards, SweepTask task, const void *context);
+typedef SweepTally (*SweepTask)(const void *context, size_t first_word, size_t end_word);
+SweepTally sweep_words(const Sweeper *sweeper, bool backwards, SweepTask task, const void *context);
 
 // The same for tasks that do not see each other's results, so that narrow levels can be shared too.
 void sweep_unordered(const Sweeper *sweeper, SweepTask task, const void *context);
@@ -89,7 +90,7 @@ uint64_t *sweep_next(const Sweeper *sweeper, const uint64_t *set);
 
 // Moves states from `open` into `set`: each that has the needed successors there, and perhaps some
 // that come to have them on the way. Stops short if the budget is spent.
-Tally sweep_until(const Sweeper *sweeper, Sweep sweep);
+SweepTally sweep_until(const Sweeper *sweeper, Sweep sweep);
 
 // Prepares a series of sweeps: chooses the first one's direction, and may move some states. Returns
 // the work done, which is at most that of a fixed number of sweeps.

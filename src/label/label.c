@@ -419,7 +419,7 @@ LegOutcome labeller_loop(Labeller *labeller, const uint64_t *region, Route *rout
   return product_loop(labeller->fair.product, region, route);
 }
 
-uint64_t *labeller_round(Labeller *labeller, Successors needed, uint64_t *open, uint64_t *set) {
+uint64_t *labeller_round(Labeller *labeller, Quorum needed, uint64_t *open, uint64_t *set) {
   return solver_round(labeller->fair.solver, needed, open, set);
 }
 

@@ -63,5 +63,5 @@ LegOutcome labeller_route(Labeller *labeller, Literal path, Route *route);
 LegOutcome labeller_loop(Labeller *labeller, const uint64_t *region, Route *route);
 
 // For showing the work on a whole graph: solver_round and product_components.
-uint64_t *labeller_round(Labeller *labeller, Successors needed, uint64_t *open, uint64_t *set);
+uint64_t *labeller_round(Labeller *labeller, Quorum needed, uint64_t *open, uint64_t *set);
 uint32_t *labeller_components(Labeller *labeller, const uint64_t *region);

@@ -21,7 +21,7 @@ static uint64_t *exists_next(const FairGraph *on, const uint64_t *goal, Estimate
 
 // The solver never moves an unexpanded state, which gives the least set that the fixpoint can come
 // to. The greatest has all the open ones.
-static bool grow(const FairGraph *on, Successors needed, uint64_t *open, uint64_t *set,
+static bool grow(const FairGraph *on, Quorum needed, uint64_t *open, uint64_t *set,
                  Estimate estimate) {
   set_restrict(open, set, false, on->graph->states);
   if (estimate == ESTIMATE_UPPER)

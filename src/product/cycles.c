@@ -17,7 +17,7 @@ enum { POLL_NODES = 4096, LEAD = 8, YIELD_SHARE = 16 };
 
 typedef struct Refinement {
   const Duties *duties;
-  const Part *part;
+  const Slab *slab;
   uint64_t *good, *again;
   uint64_t *unmet; // by word
 } Refinement;
@@ -38,10 +38,10 @@ static Balance component_balance(const Refinement *refinement, const Component *
                                  uint32_t word) {
   Balance balance = {0};
   for (size_t i = 0; i < component->count; i++) {
-    prefetch_members(&refinement->part->graph, component, i);
-    if (!duties_add_node(refinement->duties, refinement->part, component->members[i],
+    prefetch_members(&refinement->slab->graph, component, i);
+    if (!duties_add_node(refinement->duties, refinement->slab, component->members[i],
                          component->inside, word, &balance) ||
-        ((i + 1) % POLL_NODES == 0 && budget_spent(refinement->part->budget)))
+        ((i + 1) % POLL_NODES == 0 && budget_spent(refinement->slab->budget)))
       break;
   }
   return balance;
@@ -49,13 +49,13 @@ static Balance component_balance(const Refinement *refinement, const Component *
 
 static void judge_component(void *context, const Component *component) {
   const Refinement *refinement = context;
-  const Part *part = refinement->part;
-  if (!part_has_arc(part, component->members[0], component->inside))
+  const Slab *slab = refinement->slab;
+  if (!slab_has_arc(slab, component->members[0], component->inside))
     return;
   Prospect prospect = PROSPECT_GOOD;
   for (uint32_t word = 0; word < refinement->duties->word_count; word++) {
     Balance balance = component_balance(refinement, component, word);
-    Prospect own = duties_prospect(refinement->duties, part, word, balance, refinement->unmet);
+    Prospect own = duties_prospect(refinement->duties, slab, word, balance, refinement->unmet);
     if (own == PROSPECT_NONE)
       return;
     prospect = MIN(prospect, own);
@@ -63,97 +63,97 @@ static void judge_component(void *context, const Component *component) {
   for (size_t i = 0; i < component->count; i++) {
     Node node = component->members[i];
     if (prospect == PROSPECT_GOOD) {
-      shared_add(refinement->good, part_bit(part, node));
+      shared_add(refinement->good, slab_bit(slab, node));
       continue;
     }
-    prefetch_members(&part->graph, component, i);
-    if (!duties_owed_by(refinement->duties, part, node.state, refinement->unmet))
-      bitset_add(refinement->again, part_bit(part, node));
+    prefetch_members(&slab->graph, component, i);
+    if (!duties_owed_by(refinement->duties, slab, node.state, refinement->unmet))
+      bitset_add(refinement->again, slab_bit(slab, node));
   }
 }
 
 typedef struct Remainder {
   const Duties *duties;
-  const Part *part;
+  const Slab *slab;
   uint64_t *good;
-  Heaps heaps;
+  Workloads workloads;
 } Remainder;
 
 // A failure leaves the budget spent.
-static void search_heap(void *context, size_t index) {
+static void search_workload(void *context, size_t index) {
   const Remainder *rest = context;
-  const Part *part = rest->part;
-  uint64_t **open = &rest->heaps.items[index].set;
-  Refinement refinement = {rest->duties, part, rest->good, part_set(part, NULL),
-                           budget_alloc(part->budget, rest->duties->word_count, sizeof(uint64_t))};
+  const Slab *slab = rest->slab;
+  uint64_t **open = &rest->workloads.items[index].set;
+  Refinement refinement = {rest->duties, slab, rest->good, slab_set(slab, NULL),
+                           budget_alloc(slab->budget, rest->duties->word_count, sizeof(uint64_t))};
   bool searched = refinement.again && refinement.unmet;
-  while (searched && part_member(part, *open, 0) != SIZE_MAX) {
-    searched = tarjan_search(part, *open, judge_component, &refinement);
+  while (searched && slab_member(slab, *open, 0) != SIZE_MAX) {
+    searched = tarjan_search(slab, *open, judge_component, &refinement);
     uint64_t *emptied = *open;
     *open = refinement.again;
     refinement.again = emptied;
   }
-  budget_free(part->budget, refinement.again);
-  budget_free(part->budget, refinement.unmet);
+  budget_free(slab->budget, refinement.again);
+  budget_free(slab->budget, refinement.unmet);
 }
 
-bool cycles_exactly(const Duties *duties, Part *part, uint64_t *region) {
-  Remainder rest = {.duties = duties, .part = part, .good = region};
-  bool sifted = pieces_sift(duties, part, region, &rest.heaps);
+bool cycles_exactly(const Duties *duties, Slab *slab, uint64_t *region) {
+  Remainder rest = {.duties = duties, .slab = slab, .good = region};
+  bool sifted = pieces_sift(duties, slab, region, &rest.workloads);
   if (sifted)
-    parallel_each(part->all.sweeper->threads, rest.heaps.count, search_heap, &rest);
-  for (size_t i = 0; i < rest.heaps.count; i++)
-    budget_free(part->budget, rest.heaps.items[i].set);
-  vector_free(part->budget, &rest.heaps);
-  return sifted && !budget_spent(part->budget);
+    parallel_each(slab->all.sweeper->threads, rest.workloads.count, search_workload, &rest);
+  for (size_t i = 0; i < rest.workloads.count; i++)
+    budget_free(slab->budget, rest.workloads.items[i].set);
+  vector_free(slab->budget, &rest.workloads);
+  return sifted && !budget_spent(slab->budget);
 }
 
-LegOutcome cycles_around(const Duties *duties, Part *part, const uint64_t *region, Node node,
+LegOutcome cycles_around(const Duties *duties, Slab *slab, const uint64_t *region, Node node,
                          uint64_t *component) {
-  uint64_t *after = part_set(part, NULL);
-  uint64_t *unmet = budget_alloc(part->budget, duties->word_count, sizeof *unmet);
+  uint64_t *after = slab_set(slab, NULL);
+  uint64_t *unmet = budget_alloc(slab->budget, duties->word_count, sizeof *unmet);
   if (after)
-    bitset_add(after, part_bit(part, node));
-  bitset_add(component, part_bit(part, node));
-  bool good = after && unmet && closure_forwards(part, region, after) &&
-              closure_backwards(part, after, component) && part_has_arc(part, node, component) &&
-              survey_set(duties, part, component, unmet) == PROSPECT_GOOD;
-  budget_free(part->budget, after);
-  budget_free(part->budget, unmet);
-  if (budget_spent(part->budget))
+    bitset_add(after, slab_bit(slab, node));
+  bitset_add(component, slab_bit(slab, node));
+  bool good = after && unmet && closure_forwards(slab, region, after) &&
+              closure_backwards(slab, after, component) && slab_has_arc(slab, node, component) &&
+              survey_set(duties, slab, component, unmet) == PROSPECT_GOOD;
+  budget_free(slab->budget, after);
+  budget_free(slab->budget, unmet);
+  if (budget_spent(slab->budget))
     return LEG_EXHAUSTED;
   return good ? LEG_FOUND : LEG_NONE;
 }
 
 // Keeps the nodes that can reach the mark. Whether that was all of them.
-static bool enforce(Part *part, uint64_t *region, uint64_t mark) {
-  uint64_t *reaching = part_set(part, NULL);
-  size_t bytes = part_words(part) * sizeof *region;
+static bool enforce(Slab *slab, uint64_t *region, uint64_t mark) {
+  uint64_t *reaching = slab_set(slab, NULL);
+  size_t bytes = slab_words(slab) * sizeof *region;
   bool same = false;
-  if (reaching && closure_marked(part, region, mark, reaching) &&
-      closure_backwards(part, region, reaching)) {
+  if (reaching && closure_marked(slab, region, mark, reaching) &&
+      closure_backwards(slab, region, reaching)) {
     same = memcmp(region, reaching, bytes) == 0;
     memcpy(region, reaching, bytes);
   }
-  budget_free(part->budget, reaching);
+  budget_free(slab->budget, reaching);
   return same;
 }
 
 // Whether the region got to where each of its nodes starts an accepted path in it. If that would
 // not be the `last` word, it goes on only while it drops many.
-static bool prune(Part *part, uint64_t *region, bool last) {
-  uint64_t limit = part->work + closure_allowance(part, region);
-  unsigned duties = MAX(1, __builtin_popcountll(part->marks));
+static bool prune(Slab *slab, uint64_t *region, bool last) {
+  uint64_t limit = slab->work + closure_allowance(slab, region);
+  unsigned duties = MAX(1, __builtin_popcountll(slab->marks));
   unsigned quiet = 0;
-  uint64_t size = part_size(part, region);
-  for (uint64_t turn = 0; quiet < duties && part->work <= limit && !budget_spent(part->budget);
+  uint64_t size = slab_size(slab, region);
+  for (uint64_t turn = 0; quiet < duties && slab->work <= limit && !budget_spent(slab->budget);
        turn++) {
-    bool same = part->marks ? enforce(part, region, UINT64_C(1) << turn % duties)
-                            : !closure_trim(part, region, turn % 2 == 0);
+    bool same = slab->marks ? enforce(slab, region, UINT64_C(1) << turn % duties)
+                            : !closure_trim(slab, region, turn % 2 == 0);
     quiet = same ? quiet + 1 : 0;
     if (!last && (turn + 1) % duties == 0) {
       uint64_t before = size;
-      size = part_size(part, region);
+      size = slab_size(slab, region);
       if (before - size < size / YIELD_SHARE)
         break;
     }
@@ -161,9 +161,9 @@ static bool prune(Part *part, uint64_t *region, bool last) {
   return quiet == duties;
 }
 
-bool cycles_enclose(const Duties *duties, Part *part, uint64_t *region) {
+bool cycles_enclose(const Duties *duties, Slab *slab, uint64_t *region) {
   bool unconstrained = duties->word_count == 1;
-  bool pruned = prune(part, region, unconstrained);
-  return !budget_spent(part->budget) &&
-         ((pruned && unconstrained) || cycles_exactly(duties, part, region));
+  bool pruned = prune(slab, region, unconstrained);
+  return !budget_spent(slab->budget) &&
+         ((pruned && unconstrained) || cycles_exactly(duties, slab, region));
 }

@@ -7,12 +7,12 @@
 
 // Narrows the region to a set that has all its good cycles, and from each node of which one of them
 // can be reached. Which such set may depend on thread timing.
-bool cycles_enclose(const Duties *duties, Part *part, uint64_t *region);
+bool cycles_enclose(const Duties *duties, Slab *slab, uint64_t *region);
 
 // Narrows the region to just the nodes on its good cycles. This is slower.
-bool cycles_exactly(const Duties *duties, Part *part, uint64_t *region);
+bool cycles_exactly(const Duties *duties, Slab *slab, uint64_t *region);
 
 // Fills the empty set with the node's strongly connected component in the region. LEG_FOUND if a
 // cycle through all its arcs is good.
-LegOutcome cycles_around(const Duties *duties, Part *part, const uint64_t *region, Node node,
+LegOutcome cycles_around(const Duties *duties, Slab *slab, const uint64_t *region, Node node,
                          uint64_t *component);

@@ -36,91 +36,91 @@ void duties_clear(Duties *duties, Budget *budget) {
   budget_free(budget, duties->words);
 }
 
-static inline uint64_t fired_by(const Duties *duties, const Part *part, uint64_t edge,
+static inline uint64_t fired_by(const Duties *duties, const Slab *slab, uint64_t edge,
                                 uint32_t word) {
-  return duties->words[word].fired[action_slot(part->graph.actions[edge], duties->action_slots)];
+  return duties->words[word].fired[action_slot(slab->graph.actions[edge], duties->action_slots)];
 }
 
-Balance duties_of_state(const Duties *duties, const Part *part, StateId state, uint32_t word,
+Balance duties_of_state(const Duties *duties, const Slab *slab, StateId state, uint32_t word,
                         uint64_t wanted) {
   const DutyWord *kinds = &duties->words[word];
   uint64_t enabled = 0;
   if (wanted & (kinds->weak | kinds->strong)) {
-    uint64_t first = graph_first_edge(&part->graph, state);
-    for (uint32_t i = 0, degree = graph_degree(&part->graph, state); i < degree; i++)
-      enabled |= fired_by(duties, part, first + i, word);
+    uint64_t first = graph_first_edge(&slab->graph, state);
+    for (uint32_t i = 0, degree = graph_degree(&slab->graph, state); i < degree; i++)
+      enabled |= fired_by(duties, slab, first + i, word);
   }
   uint64_t met = kinds->weak & ~enabled & wanted;
   for (uint64_t left = kinds->state & wanted; left; left &= left - 1)
     if (bitset_has(kinds->conditions[__builtin_ctzll(left)], state))
       met |= left & -left;
-  return (Balance){duties_standing(duties, part, word) | (kinds->strong & enabled), met};
+  return (Balance){duties_standing(duties, slab, word) | (kinds->strong & enabled), met};
 }
 
-uint64_t duties_of_arc(const Duties *duties, const Part *part, Node node, Cursor cursor,
+uint64_t duties_of_arc(const Duties *duties, const Slab *slab, Node node, Cursor cursor,
                        uint32_t word) {
   if (!word)
-    return part->all.layers[node.layer].moves[cursor.move].marks;
-  uint64_t edge = graph_first_edge(&part->graph, node.state) + cursor.next_position - 1;
-  return duties->words[word].fired ? fired_by(duties, part, edge, word) : 0;
+    return slab->all.layers[node.layer].moves[cursor.move].marks;
+  uint64_t edge = graph_first_edge(&slab->graph, node.state) + cursor.next_position - 1;
+  return duties->words[word].fired ? fired_by(duties, slab, edge, word) : 0;
 }
 
 // What the move meets on the edges that it can take into the set. Few edges fire a wanted action,
 // so that is tested before the target, which is a random read.
-static uint64_t met_by_move(const Duties *duties, const Part *part, const Move *move, StateId state,
+static uint64_t met_by_move(const Duties *duties, const Slab *slab, const Move *move, StateId state,
                             const uint64_t *set, uint32_t word, uint64_t wanted) {
   if (!word)
     return move->marks & wanted &&
-                   move_find(part, move, state, 0, set) < graph_degree(&part->graph, state)
+                   move_find(slab, move, state, 0, set) < graph_degree(&slab->graph, state)
                ? move->marks
                : 0;
-  const uint64_t *goal = set + part_offset(part, move->target);
+  const uint64_t *goal = set + slab_offset(slab, move->target);
   uint64_t met = 0;
-  uint64_t edge = graph_first_edge(&part->graph, state);
-  for (uint64_t end = edge + graph_degree(&part->graph, state); edge < end; edge++) {
-    uint64_t fired = fired_by(duties, part, edge, word) & wanted;
-    if (fired && bitset_has(goal, part->graph.targets[edge]) && move_reads_edge(part, move, edge))
+  uint64_t edge = graph_first_edge(&slab->graph, state);
+  for (uint64_t end = edge + graph_degree(&slab->graph, state); edge < end; edge++) {
+    uint64_t fired = fired_by(duties, slab, edge, word) & wanted;
+    if (fired && bitset_has(goal, slab->graph.targets[edge]) && move_reads_edge(slab, move, edge))
       met |= fired;
   }
   return met;
 }
 
-Balance duties_of_node(const Duties *duties, const Part *part, Node node, const uint64_t *set,
+Balance duties_of_node(const Duties *duties, const Slab *slab, Node node, const uint64_t *set,
                        uint32_t word, uint64_t wanted) {
-  if (!part_has_arc(part, node, set))
+  if (!slab_has_arc(slab, node, set))
     return (Balance){0};
-  Balance balance = duties_of_state(duties, part, node.state, word, wanted);
+  Balance balance = duties_of_state(duties, slab, node.state, word, wanted);
   wanted &= balance.owed & ~balance.met & ~duties->words[word].state;
-  const Layer *layer = &part->all.layers[node.layer];
+  const Layer *layer = &slab->all.layers[node.layer];
   for (const Move *move = layer->moves; wanted && move < layer->moves + layer->move_count; move++)
-    if (part_has_layer(part, move->target) &&
+    if (slab_has_layer(slab, move->target) &&
         move_states(move, node.state / 64) >> node.state % 64 & 1) {
-      balance.met |= met_by_move(duties, part, move, node.state, set, word, wanted);
+      balance.met |= met_by_move(duties, slab, move, node.state, set, word, wanted);
       wanted &= ~balance.met;
     }
   return balance;
 }
 
-bool duties_add_node(const Duties *duties, const Part *part, Node node, const uint64_t *set,
+bool duties_add_node(const Duties *duties, const Slab *slab, Node node, const uint64_t *set,
                      uint32_t word, Balance *balance) {
-  uint64_t open = duties_open(duties, part, word, *balance);
-  Balance more = open ? duties_of_node(duties, part, node, set, word, open) : (Balance){0};
+  uint64_t open = duties_open(duties, slab, word, *balance);
+  Balance more = open ? duties_of_node(duties, slab, node, set, word, open) : (Balance){0};
   balance->owed |= more.owed;
   balance->met |= more.met;
   return (open & ~more.met) != 0;
 }
 
-Prospect duties_prospect(const Duties *duties, const Part *part, uint32_t word, Balance balance,
+Prospect duties_prospect(const Duties *duties, const Slab *slab, uint32_t word, Balance balance,
                          uint64_t *unmet) {
   unmet[word] = balance.owed & ~balance.met;
-  if (duties_standing(duties, part, word) & ~balance.met)
+  if (duties_standing(duties, slab, word) & ~balance.met)
     return PROSPECT_NONE;
   return unmet[word] ? PROSPECT_REFINE : PROSPECT_GOOD;
 }
 
-bool duties_owed_by(const Duties *duties, const Part *part, StateId state, const uint64_t *unmet) {
-  for (uint32_t word = 1; word < duties->word_count && state < part->graph.expanded; word++)
-    if (unmet[word] && duties_of_state(duties, part, state, word, unmet[word]).owed & unmet[word])
+bool duties_owed_by(const Duties *duties, const Slab *slab, StateId state, const uint64_t *unmet) {
+  for (uint32_t word = 1; word < duties->word_count && state < slab->graph.expanded; word++)
+    if (unmet[word] && duties_of_state(duties, slab, state, word, unmet[word]).owed & unmet[word])
       return true;
   return false;
 }

@@ -31,36 +31,36 @@ bool duties_init(Duties *duties, Budget *budget, const Constraint *constraints, 
 void duties_clear(Duties *duties, Budget *budget);
 
 // The duties that every cycle owes.
-static inline uint64_t duties_standing(const Duties *duties, const Part *part, uint32_t word) {
-  return word ? duties->words[word].state | duties->words[word].weak : part->marks;
+static inline uint64_t duties_standing(const Duties *duties, const Slab *slab, uint32_t word) {
+  return word ? duties->words[word].state | duties->words[word].weak : slab->marks;
 }
 
 // The duties that a set with this balance may yet come to meet.
-static inline uint64_t duties_open(const Duties *duties, const Part *part, uint32_t word,
+static inline uint64_t duties_open(const Duties *duties, const Slab *slab, uint32_t word,
                                    Balance balance) {
-  return (duties_standing(duties, part, word) | duties->words[word].strong) & ~balance.met;
+  return (duties_standing(duties, slab, word) | duties->words[word].strong) & ~balance.met;
 }
 
 // Of a set with this balance in one word. Writes that word of `unmet`.
-Prospect duties_prospect(const Duties *duties, const Part *part, uint32_t word, Balance balance,
+Prospect duties_prospect(const Duties *duties, const Slab *slab, uint32_t word, Balance balance,
                          uint64_t *unmet);
 
 // Whether a cycle through the state owes any of these strong constraints.
-bool duties_owed_by(const Duties *duties, const Part *part, StateId state, const uint64_t *unmet);
+bool duties_owed_by(const Duties *duties, const Slab *slab, StateId state, const uint64_t *unmet);
 
 // What a cycle owes and meets by passing through an expanded state. This and duties_of_node may
 // leave out duties that are not wanted.
-Balance duties_of_state(const Duties *duties, const Part *part, StateId state, uint32_t word,
+Balance duties_of_state(const Duties *duties, const Slab *slab, StateId state, uint32_t word,
                         uint64_t wanted);
 
 // What it meets by taking the cursor's arc.
-uint64_t duties_of_arc(const Duties *duties, const Part *part, Node node, Cursor cursor,
+uint64_t duties_of_arc(const Duties *duties, const Slab *slab, Node node, Cursor cursor,
                        uint32_t word);
 
 // Both, over all of the node's arcs into the set. Nothing if there is none.
-Balance duties_of_node(const Duties *duties, const Part *part, Node node, const uint64_t *set,
+Balance duties_of_node(const Duties *duties, const Slab *slab, Node node, const uint64_t *set,
                        uint32_t word, uint64_t wanted);
 
 // Adds a node to the balance of a set. False once no further node can change what is unmet.
-bool duties_add_node(const Duties *duties, const Part *part, Node node, const uint64_t *set,
+bool duties_add_node(const Duties *duties, const Slab *slab, Node node, const uint64_t *set,
                      uint32_t word, Balance *balance);

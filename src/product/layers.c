@@ -72,32 +72,32 @@ void layers_clear(Layers *layers) {
   budget_free(budget, layers->action_sets);
 }
 
-Part layers_part(const Layers *layers, uint32_t first, uint32_t count, uint64_t marks) {
+Slab layers_slab(const Layers *layers, uint32_t first, uint32_t count, uint64_t marks) {
   const Sweeper *sweeper = layers->sweeper;
-  return (Part){*sweeper->graph, *layers, sweeper->budget, sweeper->words, first, count, marks, 0};
+  return (Slab){*sweeper->graph, *layers, sweeper->budget, sweeper->words, first, count, marks, 0};
 }
 
-uint64_t *part_set(const Part *part, const uint64_t *set) {
-  uint64_t *copy = budget_alloc(part->budget, part_words(part), sizeof *copy);
-  return copy && set ? memcpy(copy, set, part_words(part) * sizeof *copy) : copy;
+uint64_t *slab_set(const Slab *slab, const uint64_t *set) {
+  uint64_t *copy = budget_alloc(slab->budget, slab_words(slab), sizeof *copy);
+  return copy && set ? memcpy(copy, set, slab_words(slab) * sizeof *copy) : copy;
 }
 
-void part_unite(const Part *part, uint64_t *set, const uint64_t *other) {
-  for (size_t i = 0; i < part_words(part); i++)
+void slab_unite(const Slab *slab, uint64_t *set, const uint64_t *other) {
+  for (size_t i = 0; i < slab_words(slab); i++)
     set[i] |= other[i];
 }
 
-void part_subtract(const Part *part, uint64_t *set, const uint64_t *other) {
-  set_restrict(set, other, false, part_words(part) * 64);
+void slab_subtract(const Slab *slab, uint64_t *set, const uint64_t *other) {
+  set_restrict(set, other, false, slab_words(slab) * 64);
 }
 
-uint64_t part_size(const Part *part, const uint64_t *set) {
-  return set_size(set, part_words(part));
+uint64_t slab_size(const Slab *slab, const uint64_t *set) {
+  return set_size(set, slab_words(slab));
 }
 
-size_t part_member(const Part *part, const uint64_t *set, size_t from) {
+size_t slab_member(const Slab *slab, const uint64_t *set, size_t from) {
   uint64_t mask = UINT64_MAX << from % 64;
-  for (size_t word = from / 64; word < part_words(part); word++, mask = UINT64_MAX)
+  for (size_t word = from / 64; word < slab_words(slab); word++, mask = UINT64_MAX)
     if (set[word] & mask)
       return word * 64 + __builtin_ctzll(set[word] & mask);
   return SIZE_MAX;

@@ -42,7 +42,7 @@ typedef struct Layers {
 
 // A run of layers and the arcs among them: a component of the automaton, or all of it. Its sets
 // begin at its first layer.
-typedef struct Part {
+typedef struct Slab {
   Graph graph;
   Layers all;
   Budget *budget;
@@ -50,7 +50,7 @@ typedef struct Part {
   uint32_t first, count;
   uint64_t marks; // that a cycle must meet
   uint64_t work;  // about the number of edges that sweeps have read
-} Part;
+} Slab;
 
 // The last arc found among those of a node. All zeros is before the first.
 typedef struct Cursor {
@@ -62,42 +62,42 @@ typedef struct Cursor {
 bool layers_init(Layers *layers, const Sweeper *sweeper, const Question *question);
 void layers_clear(Layers *layers);
 
-Part layers_part(const Layers *layers, uint32_t first, uint32_t count, uint64_t marks);
+Slab layers_slab(const Layers *layers, uint32_t first, uint32_t count, uint64_t marks);
 
-static inline size_t part_words(const Part *part) {
-  return part->count * part->words;
+static inline size_t slab_words(const Slab *slab) {
+  return slab->count * slab->words;
 }
 
 // What it costs to read a typical row.
-static inline uint64_t part_degree(const Part *part) {
-  return part->graph.edges / MAX(part->graph.expanded, 1) + 1;
+static inline uint64_t slab_degree(const Slab *slab) {
+  return slab->graph.edges / MAX(slab->graph.expanded, 1) + 1;
 }
 
-static inline bool part_has_layer(const Part *part, uint32_t layer) {
-  return layer - part->first < part->count;
+static inline bool slab_has_layer(const Slab *slab, uint32_t layer) {
+  return layer - slab->first < slab->count;
 }
 
 // Where the layer begins in a set, in words.
-static inline size_t part_offset(const Part *part, uint32_t layer) {
-  return (layer - part->first) * part->words;
+static inline size_t slab_offset(const Slab *slab, uint32_t layer) {
+  return (layer - slab->first) * slab->words;
 }
 
-static inline size_t part_bit(const Part *part, Node node) {
-  return part_offset(part, node.layer) * 64 + node.state;
+static inline size_t slab_bit(const Slab *slab, Node node) {
+  return slab_offset(slab, node.layer) * 64 + node.state;
 }
 
-static inline Node part_node(const Part *part, size_t bit) {
-  return (Node){bit % (part->words * 64), part->first + bit / (part->words * 64)};
+static inline Node slab_node(const Slab *slab, size_t bit) {
+  return (Node){bit % (slab->words * 64), slab->first + bit / (slab->words * 64)};
 }
 
 // A copy of the set, or an empty one for NULL. Release it with budget_free.
-uint64_t *part_set(const Part *part, const uint64_t *set);
-void part_unite(const Part *part, uint64_t *set, const uint64_t *other);
-void part_subtract(const Part *part, uint64_t *set, const uint64_t *other);
-uint64_t part_size(const Part *part, const uint64_t *set);
+uint64_t *slab_set(const Slab *slab, const uint64_t *set);
+void slab_unite(const Slab *slab, uint64_t *set, const uint64_t *other);
+void slab_subtract(const Slab *slab, uint64_t *set, const uint64_t *other);
+uint64_t slab_size(const Slab *slab, const uint64_t *set);
 
 // The bit of the set's first member from this bit on, or SIZE_MAX.
-size_t part_member(const Part *part, const uint64_t *set, size_t from);
+size_t slab_member(const Slab *slab, const uint64_t *set, size_t from);
 
 // The states of a word that the move can read.
 static inline uint64_t move_states(const Move *move, size_t word) {
@@ -107,10 +107,10 @@ static inline uint64_t move_states(const Move *move, size_t word) {
   return states;
 }
 
-static inline bool move_reads_edge(const Part *part, const Move *move, uint64_t edge) {
+static inline bool move_reads_edge(const Slab *slab, const Move *move, uint64_t edge) {
   for (uint32_t i = 0; i < move->action_tests; i++) {
     const Test *test = &move->tests[move->state_tests + i];
-    uint32_t slot = action_slot(part->graph.actions[edge], part->all.action_slots);
+    uint32_t slot = action_slot(slab->graph.actions[edge], slab->all.action_slots);
     if (bitset_has(test->set, slot) == (test->flip != 0))
       return false;
   }
@@ -119,40 +119,40 @@ static inline bool move_reads_edge(const Part *part, const Move *move, uint64_t 
 
 // The first position from this one on whose edge the move can take into the set, or else the
 // degree.
-static inline uint32_t move_find(const Part *part, const Move *move, StateId state,
+static inline uint32_t move_find(const Slab *slab, const Move *move, StateId state,
                                  uint32_t position, const uint64_t *set) {
-  const uint64_t *goal = set + part_offset(part, move->target);
-  uint64_t first = graph_first_edge(&part->graph, state);
-  const StateId *targets = part->graph.targets + first;
-  uint32_t degree = graph_degree(&part->graph, state);
+  const uint64_t *goal = set + slab_offset(slab, move->target);
+  uint64_t first = graph_first_edge(&slab->graph, state);
+  const StateId *targets = slab->graph.targets + first;
+  uint32_t degree = graph_degree(&slab->graph, state);
   while (position < degree &&
-         !(shared_has(goal, targets[position]) && move_reads_edge(part, move, first + position)))
+         !(shared_has(goal, targets[position]) && move_reads_edge(slab, move, first + position)))
     position++;
   return position;
 }
 
 // Advances to the node's next arc into the set, if there is one. An unexpanded state has none.
-static inline bool part_next_arc(const Part *part, Node node, const uint64_t *set, Cursor *cursor,
+static inline bool slab_next_arc(const Slab *slab, Node node, const uint64_t *set, Cursor *cursor,
                                  Node *target) {
-  if (node.state >= part->graph.expanded)
+  if (node.state >= slab->graph.expanded)
     return false;
-  const Layer *layer = &part->all.layers[node.layer];
+  const Layer *layer = &slab->all.layers[node.layer];
   for (; cursor->move < layer->move_count; *cursor = (Cursor){cursor->move + 1, 0}) {
     const Move *move = &layer->moves[cursor->move];
-    if (!cursor->next_position && !(part_has_layer(part, move->target) &&
+    if (!cursor->next_position && !(slab_has_layer(slab, move->target) &&
                                     move_states(move, node.state / 64) >> node.state % 64 & 1))
       continue;
-    uint32_t position = move_find(part, move, node.state, cursor->next_position, set);
-    if (position < graph_degree(&part->graph, node.state)) {
+    uint32_t position = move_find(slab, move, node.state, cursor->next_position, set);
+    if (position < graph_degree(&slab->graph, node.state)) {
       cursor->next_position = position + 1;
-      uint64_t edge = graph_first_edge(&part->graph, node.state) + position;
-      *target = (Node){part->graph.targets[edge], move->target};
+      uint64_t edge = graph_first_edge(&slab->graph, node.state) + position;
+      *target = (Node){slab->graph.targets[edge], move->target};
       return true;
     }
   }
   return false;
 }
 
-static inline bool part_has_arc(const Part *part, Node node, const uint64_t *set) {
-  return part_next_arc(part, node, set, &(Cursor){0}, &(Node){0});
+static inline bool slab_has_arc(const Slab *slab, Node node, const uint64_t *set) {
+  return slab_next_arc(slab, node, set, &(Cursor){0}, &(Node){0});
 }

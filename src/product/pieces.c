@@ -27,31 +27,32 @@ typedef struct Piece {
 
 typedef struct Sieve {
   const Duties *duties;
-  Part *part;
-  Heaps *rest;
+  Slab *slab;
+  Workloads *rest;
   uint64_t *good;
   uint64_t *unmet;
   VECTOR(Piece) pieces;
   uint64_t least; // nodes of a piece
-  uint64_t limit; // on Part.work
+  uint64_t limit; // on Slab.work
 } Sieve;
 
-// Takes over the piece's set. A heap costs a few sets, so only a large piece starts a further one.
+// Takes over the piece's set. A workload costs a few sets, so only a large piece starts a further
+// one.
 static bool leave_piece(Sieve *sieve, Piece piece) {
-  const Part *part = sieve->part;
-  Heaps *rest = sieve->rest;
-  bool own = piece.size && (!rest->count || (rest->count < part->all.sweeper->threads &&
-                                             piece.size >= part_words(part)));
-  if (own && vector_push(part->budget, rest, ((Heap){piece.set, piece.size})))
+  const Slab *slab = sieve->slab;
+  Workloads *rest = sieve->rest;
+  bool own = piece.size && (!rest->count || (rest->count < slab->all.sweeper->threads &&
+                                             piece.size >= slab_words(slab)));
+  if (own && vector_push(slab->budget, rest, ((Workload){piece.set, piece.size})))
     return true;
   if (!own && piece.size) {
-    Heap *lightest = rest->items;
-    for (Heap *heap = rest->items; heap < rest->items + rest->count; heap++)
-      lightest = heap->size < lightest->size ? heap : lightest;
-    part_unite(part, lightest->set, piece.set);
+    Workload *lightest = rest->items;
+    for (Workload *workload = rest->items; workload < rest->items + rest->count; workload++)
+      lightest = workload->size < lightest->size ? workload : lightest;
+    slab_unite(slab, lightest->set, piece.set);
     lightest->size += piece.size;
   }
-  budget_free(part->budget, piece.set);
+  budget_free(slab->budget, piece.set);
   return !own;
 }
 
@@ -59,12 +60,12 @@ static bool leave_piece(Sieve *sieve, Piece piece) {
 static bool add_piece(Sieve *sieve, uint64_t *set, bool connected, unsigned misses) {
   if (!set)
     return false;
-  Piece piece = {set, part_size(sieve->part, set), connected, misses};
+  Piece piece = {set, slab_size(sieve->slab, set), connected, misses};
   if (piece.size < sieve->least || misses == MOST_MISSES)
     return leave_piece(sieve, piece);
-  if (vector_push(sieve->part->budget, &sieve->pieces, piece))
+  if (vector_push(sieve->slab->budget, &sieve->pieces, piece))
     return true;
-  budget_free(sieve->part->budget, set);
+  budget_free(sieve->slab->budget, set);
   return false;
 }
 
@@ -79,73 +80,73 @@ static size_t choose_pivot(const Piece *piece) {
 
 // If sweeps do not find the pivot's component, all that the pivot reaches is left to the search.
 static bool divide(Sieve *sieve, const Piece *piece) {
-  Part *part = sieve->part;
+  Slab *slab = sieve->slab;
   size_t pivot = choose_pivot(piece);
-  uint64_t *after = part_set(part, NULL);
-  uint64_t *component = part_set(part, NULL);
+  uint64_t *after = slab_set(slab, NULL);
+  uint64_t *component = slab_set(slab, NULL);
   bool divided = after && component;
   bool found = false;
   if (divided) {
     bitset_add(after, pivot);
     bitset_add(component, pivot);
-    divided = closure_forwards(part, piece->set, after) &&
-              closure_try_backwards(part, after, component, &found);
+    divided = closure_forwards(slab, piece->set, after) &&
+              closure_try_backwards(slab, after, component, &found);
   }
   if (divided) {
-    part_subtract(part, piece->set, after);
+    slab_subtract(slab, piece->set, after);
     if (found)
-      part_subtract(part, after, component);
-    bool large = found && part_size(part, component) >= piece->size / LARGE_SHARE;
+      slab_subtract(slab, after, component);
+    bool large = found && slab_size(slab, component) >= piece->size / LARGE_SHARE;
     unsigned misses = large ? 0 : piece->misses + 1;
-    divided = add_piece(sieve, part_set(part, piece->set), false, misses) &&
-              add_piece(sieve, part_set(part, after), false, found ? misses : MOST_MISSES) &&
-              (!found || add_piece(sieve, part_set(part, component), true, 0));
+    divided = add_piece(sieve, slab_set(slab, piece->set), false, misses) &&
+              add_piece(sieve, slab_set(slab, after), false, found ? misses : MOST_MISSES) &&
+              (!found || add_piece(sieve, slab_set(slab, component), true, 0));
   }
-  budget_free(part->budget, after);
-  budget_free(part->budget, component);
+  budget_free(slab->budget, after);
+  budget_free(slab->budget, component);
   return divided;
 }
 
 static bool sift_piece(Sieve *sieve, const Piece *piece) {
-  Part *part = sieve->part;
-  Prospect prospect = survey_set(sieve->duties, part, piece->set, sieve->unmet);
-  if (budget_spent(part->budget))
+  Slab *slab = sieve->slab;
+  Prospect prospect = survey_set(sieve->duties, slab, piece->set, sieve->unmet);
+  if (budget_spent(slab->budget))
     return false;
   if (prospect == PROSPECT_GOOD && !piece->connected)
     return divide(sieve, piece);
   if (prospect == PROSPECT_GOOD)
-    part_unite(part, sieve->good, piece->set);
+    slab_unite(slab, sieve->good, piece->set);
   uint64_t left = 0;
   if (prospect == PROSPECT_REFINE) {
-    survey_drop_debtors(sieve->duties, part, piece->set, sieve->unmet);
-    left = part_size(part, piece->set);
+    survey_drop_debtors(sieve->duties, slab, piece->set, sieve->unmet);
+    left = slab_size(slab, piece->set);
   }
-  sieve->limit += REWARD * (piece->size - left) * part_degree(part);
-  return !left || add_piece(sieve, part_set(part, piece->set), false, piece->misses);
+  sieve->limit += REWARD * (piece->size - left) * slab_degree(slab);
+  return !left || add_piece(sieve, slab_set(slab, piece->set), false, piece->misses);
 }
 
-bool pieces_sift(const Duties *duties, Part *part, uint64_t *region, Heaps *rest) {
-  uint64_t size = part_size(part, region);
+bool pieces_sift(const Duties *duties, Slab *slab, uint64_t *region, Workloads *rest) {
+  uint64_t size = slab_size(slab, region);
   Sieve sieve = {.duties = duties,
-                 .part = part,
+                 .slab = slab,
                  .rest = rest,
                  .good = region,
-                 .unmet = budget_alloc(part->budget, duties->word_count, sizeof(uint64_t)),
-                 .least = 2 + MAX(size / MOST_PIECES, part_words(part) / 4),
-                 .limit = part->work + FIRST_CREDIT * size * part_degree(part)};
-  uint64_t *all = part_set(part, region);
-  memset(region, 0, part_words(part) * sizeof *region);
+                 .unmet = budget_alloc(slab->budget, duties->word_count, sizeof(uint64_t)),
+                 .least = 2 + MAX(size / MOST_PIECES, slab_words(slab) / 4),
+                 .limit = slab->work + FIRST_CREDIT * size * slab_degree(slab)};
+  uint64_t *all = slab_set(slab, region);
+  memset(region, 0, slab_words(slab) * sizeof *region);
   bool going = add_piece(&sieve, all, false, 0) && sieve.unmet;
   while (sieve.pieces.count) {
     Piece piece = sieve.pieces.items[--sieve.pieces.count];
-    if (going && part->work > sieve.limit) {
+    if (going && slab->work > sieve.limit) {
       going = leave_piece(&sieve, piece);
       continue;
     }
     going = going && sift_piece(&sieve, &piece);
-    budget_free(part->budget, piece.set);
+    budget_free(slab->budget, piece.set);
   }
-  vector_free(part->budget, &sieve.pieces);
-  budget_free(part->budget, sieve.unmet);
+  vector_free(slab->budget, &sieve.pieces);
+  budget_free(slab->budget, sieve.unmet);
   return going;
 }

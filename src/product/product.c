@@ -89,16 +89,16 @@ uint32_t *product_components(Product *product, const uint64_t *region) {
   Always always;
   Layers layers;
   bool found = layers_init(&layers, sweeper, ask_always(&always, region, ESTIMATE_LOWER));
-  Part part = layers_part(&layers, 0, 1, 0);
-  uint64_t *cycles = part_set(&part, region);
-  Census census = {.numbers = budget_alloc(part.budget, part.graph.states, sizeof(uint32_t))};
-  found = found && cycles && census.numbers && cycles_exactly(&product->duties, &part, cycles) &&
-          tarjan_search(&part, cycles, number_component, &census);
-  budget_free(part.budget, cycles);
+  Slab slab = layers_slab(&layers, 0, 1, 0);
+  uint64_t *cycles = slab_set(&slab, region);
+  Census census = {.numbers = budget_alloc(slab.budget, slab.graph.states, sizeof(uint32_t))};
+  found = found && cycles && census.numbers && cycles_exactly(&product->duties, &slab, cycles) &&
+          tarjan_search(&slab, cycles, number_component, &census);
+  budget_free(slab.budget, cycles);
   layers_clear(&layers);
   if (found)
     return census.numbers;
-  budget_free(part.budget, census.numbers);
+  budget_free(slab.budget, census.numbers);
   return NULL;
 }
 
@@ -131,12 +131,12 @@ static bool pose(Product *product, const Question *question, Winning *winning) {
 }
 
 static bool solve_wanted(Winning *winning, const uint64_t *wanted) {
-  Part first = layers_part(&winning->layers, 0, 1, 0);
-  if (!wanted || part_size(&first, wanted) > winning_neighbourhood(&first.graph))
+  Slab first = layers_slab(&winning->layers, 0, 1, 0);
+  if (!wanted || slab_size(&first, wanted) > winning_neighbourhood(&first.graph))
     return winning_solve(winning);
   IndexVector starts = {0};
   bool solved = true;
-  for (size_t state = 0; solved && (state = part_member(&first, wanted, state)) != SIZE_MAX;
+  for (size_t state = 0; solved && (state = slab_member(&first, wanted, state)) != SIZE_MAX;
        state++)
     solved = vector_push(first.budget, &starts, (StateId)state);
   solved = solved && winning_solve_from(winning, starts.items, starts.count, true);
@@ -151,8 +151,8 @@ uint64_t *product_states(Product *product, const Question *question, const uint6
   Winning winning;
   uint64_t *set = NULL;
   if (pose(product, question, &winning) && solve_wanted(&winning, wanted)) {
-    Part first = layers_part(&winning.layers, 0, 1, 0);
-    set = part_set(&first, winning.won);
+    Slab first = layers_slab(&winning.layers, 0, 1, 0);
+    set = slab_set(&first, winning.won);
   }
   if (set && wanted)
     set_restrict(set, wanted, true, states);
@@ -161,22 +161,22 @@ uint64_t *product_states(Product *product, const Question *question, const uint6
 }
 
 typedef struct Goal {
-  const Part *whole;
+  const Slab *whole;
   const uint64_t *set;
 } Goal;
 
 static bool is_in_goal(const void *context, Node node) {
   const Goal *goal = context;
-  return bitset_has(goal->set, part_bit(goal->whole, node));
+  return bitset_has(goal->set, slab_bit(goal->whole, node));
 }
 
 // A shortest way from where the route can go on into the set.
 static LegOutcome find_way(const Winning *winning, const Route *route, const uint64_t *set,
                            Visits *way) {
-  if (part_member(&winning->whole, set, 0) == SIZE_MAX)
+  if (slab_member(&winning->whole, set, 0) == SIZE_MAX)
     return LEG_NONE;
   Origins origins = route_origins(route);
-  Walk walk;
+  ProductWalk walk;
   LegOutcome outcome = LEG_EXHAUSTED;
   if (walk_init(&walk, &winning->whole, winning->won) &&
       walk_start(&walk, origins.states, origins.count))
@@ -196,23 +196,23 @@ static bool follow_way(Route *route, const Visits *way) {
 
 // Tries the nearest node of the cores as the start of the loop. If it will do, it is the nearest on
 // any good cycle, and its component is the largest good one around it, whatever else is in the
-// cores. If not, narrows that part's core to its good cycles.
+// cores. If not, narrows that slab's core to its good cycles.
 static LegOutcome try_lasso(Winning *winning, Route *route, Visits *way) {
   LegOutcome outcome = find_way(winning, route, winning->cores, way);
   assert(outcome != LEG_NONE);
   if (outcome != LEG_FOUND)
     return LEG_EXHAUSTED;
   Node home = way->items[way->count - 1].node;
-  Part part = winning_part(winning, home.layer);
-  uint64_t *core = winning->cores + part_offset(&winning->whole, part.first);
-  uint64_t *component = part_set(&part, NULL);
+  Slab slab = winning_slab(winning, home.layer);
+  uint64_t *core = winning->cores + slab_offset(&winning->whole, slab.first);
+  uint64_t *component = slab_set(&slab, NULL);
   outcome =
-      component ? cycles_around(winning->duties, &part, core, home, component) : LEG_EXHAUSTED;
+      component ? cycles_around(winning->duties, &slab, core, home, component) : LEG_EXHAUSTED;
   if (outcome == LEG_FOUND &&
-      !(follow_way(route, way) && tour_close(winning->duties, &part, component, home, route)))
+      !(follow_way(route, way) && tour_close(winning->duties, &slab, component, home, route)))
     outcome = LEG_EXHAUSTED;
-  budget_free(part.budget, component);
-  if (outcome == LEG_NONE && !cycles_exactly(winning->duties, &part, core))
+  budget_free(slab.budget, component);
+  if (outcome == LEG_NONE && !cycles_exactly(winning->duties, &slab, core))
     return LEG_EXHAUSTED;
   return outcome;
 }

@@ -19,7 +19,7 @@ typedef struct Block {
 } Block;
 
 typedef struct Tarjan {
-  const Part *part;
+  const Slab *slab;
   uint64_t *region, *met;
   Block *blocks;
   uint32_t *numbers;
@@ -40,11 +40,11 @@ static uint64_t guess_edges(const Graph *graph, size_t word) {
 
 static bool make_numbers(Tarjan *tarjan) {
   size_t count = 0;
-  for (size_t word = 0; word < part_words(tarjan->part); word++)
+  for (size_t word = 0; word < slab_words(tarjan->slab); word++)
     if (tarjan->region[word])
       tarjan->blocks[word] =
-          (Block){64 * count++, guess_edges(&tarjan->part->graph, word % tarjan->part->words)};
-  tarjan->numbers = budget_alloc(tarjan->part->budget, 64 * count, sizeof(uint32_t));
+          (Block){64 * count++, guess_edges(&tarjan->slab->graph, word % tarjan->slab->words)};
+  tarjan->numbers = budget_alloc(tarjan->slab->budget, 64 * count, sizeof(uint32_t));
   return tarjan->numbers != NULL;
 }
 
@@ -55,11 +55,11 @@ static uint32_t *number_at(const Tarjan *tarjan, size_t bit) {
 // Most successors are in the same layer. GCC drops a call to a function that only prefetches.
 __attribute__((always_inline)) static inline void prefetch_successors(const Tarjan *tarjan,
                                                                       Node node) {
-  const Graph *graph = &tarjan->part->graph;
+  const Graph *graph = &tarjan->slab->graph;
   if (node.state >= graph->expanded)
     return;
   const StateId *targets = graph->targets + graph_first_edge(graph, node.state);
-  size_t base = part_bit(tarjan->part, (Node){0, node.layer});
+  size_t base = slab_bit(tarjan->slab, (Node){0, node.layer});
   for (uint32_t i = 0, degree = graph_degree(graph, node.state); i < degree; i++) {
     size_t bit = base + targets[i];
     if (!bitset_has(tarjan->region, bit))
@@ -77,13 +77,13 @@ __attribute__((always_inline)) static inline void prefetch_successors(const Tarj
 }
 
 static bool enter(Tarjan *tarjan, Node node) {
-  Budget *budget = tarjan->part->budget;
+  Budget *budget = tarjan->slab->budget;
   if (tarjan->unfinished.count == UINT32_MAX) {
     budget_exhaust_memory(budget);
     return false;
   }
   uint32_t number = (uint32_t)tarjan->unfinished.count;
-  size_t bit = part_bit(tarjan->part, node);
+  size_t bit = slab_bit(tarjan->slab, node);
   bitset_add(tarjan->met, bit);
   prefetch_successors(tarjan, node);
   *number_at(tarjan, bit) = number;
@@ -102,15 +102,15 @@ static void leave(Tarjan *tarjan) {
                          tarjan->unfinished.count - frame.number, tarjan->region};
   tarjan->visit(tarjan->context, &component);
   for (size_t i = 0; i < component.count; i++)
-    bitset_remove(tarjan->region, part_bit(tarjan->part, component.members[i]));
+    bitset_remove(tarjan->region, slab_bit(tarjan->slab, component.members[i]));
   tarjan->unfinished.count = frame.number;
 }
 
 // Finds the frame's next successor that has not been met.
 static bool advance(const Tarjan *tarjan, Frame *frame, Node *next) {
   Node node = tarjan->unfinished.items[frame->number];
-  while (part_next_arc(tarjan->part, node, tarjan->region, &frame->cursor, next)) {
-    size_t bit = part_bit(tarjan->part, *next);
+  while (slab_next_arc(tarjan->slab, node, tarjan->region, &frame->cursor, next)) {
+    size_t bit = slab_bit(tarjan->slab, *next);
     if (!bitset_has(tarjan->met, bit))
       return true;
     frame->low = MIN(frame->low, *number_at(tarjan, bit));
@@ -122,7 +122,7 @@ static bool search_from(Tarjan *tarjan, Node node) {
   if (!enter(tarjan, node))
     return false;
   while (tarjan->frames.count) {
-    if (++tarjan->steps % POLL_STEPS == 0 && budget_spent(tarjan->part->budget))
+    if (++tarjan->steps % POLL_STEPS == 0 && budget_spent(tarjan->slab->budget))
       return false;
     if (!advance(tarjan, &tarjan->frames.items[tarjan->frames.count - 1], &node))
       leave(tarjan);
@@ -132,17 +132,17 @@ static bool search_from(Tarjan *tarjan, Node node) {
   return true;
 }
 
-bool tarjan_search(const Part *part, uint64_t *region, ComponentVisitor visit, void *context) {
-  Budget *budget = part->budget;
-  Tarjan tarjan = {.part = part,
+bool tarjan_search(const Slab *slab, uint64_t *region, ComponentVisitor visit, void *context) {
+  Budget *budget = slab->budget;
+  Tarjan tarjan = {.slab = slab,
                    .region = region,
-                   .met = part_set(part, NULL),
-                   .blocks = budget_alloc(budget, part_words(part), sizeof(Block)),
+                   .met = slab_set(slab, NULL),
+                   .blocks = budget_alloc(budget, slab_words(slab), sizeof(Block)),
                    .visit = visit,
                    .context = context};
   bool searched = tarjan.met && tarjan.blocks && make_numbers(&tarjan);
-  for (size_t bit = 0; searched && (bit = part_member(part, region, bit)) != SIZE_MAX;)
-    searched = search_from(&tarjan, part_node(part, bit));
+  for (size_t bit = 0; searched && (bit = slab_member(slab, region, bit)) != SIZE_MAX;)
+    searched = search_from(&tarjan, slab_node(slab, bit));
   budget_free(budget, tarjan.met);
   budget_free(budget, tarjan.blocks);
   budget_free(budget, tarjan.numbers);
@@ -155,6 +155,6 @@ bool tarjan_search_graph(const Sweeper *sweeper, uint64_t *region, ComponentVisi
                          void *context) {
   // The graph is its own product with an automaton of one state that reads anything.
   Layers layers = {.sweeper = sweeper, .layers = &(Layer){&(Move){0}, 1}};
-  Part part = layers_part(&layers, 0, 1, 0);
-  return tarjan_search(&part, region, visit, context);
+  Slab slab = layers_slab(&layers, 0, 1, 0);
+  return tarjan_search(&slab, region, visit, context);
 }

@@ -13,7 +13,7 @@ typedef void (*ComponentVisitor)(void *context, const Component *component);
 
 // Visits each component after all those that it leads to, and leaves the region empty. False if the
 // budget runs out.
-bool tarjan_search(const Part *part, uint64_t *region, ComponentVisitor visit, void *context);
+bool tarjan_search(const Slab *slab, uint64_t *region, ComponentVisitor visit, void *context);
 
 // The same for a region of the sweeper's graph alone.
 bool tarjan_search_graph(const Sweeper *sweeper, uint64_t *region, ComponentVisitor visit,

@@ -8,11 +8,11 @@
 
 typedef struct Tour {
   const Duties *duties;
-  const Part *part;
+  const Slab *slab;
   const uint64_t *component;
   Node home, end;
   Balance *balance; // by word
-  Walk walk;
+  ProductWalk walk;
   Visits way;
   Route *route;
 } Tour;
@@ -33,7 +33,7 @@ static uint64_t payable(const Tour *tour, Node node, uint32_t *word) {
   for (*word = 0; *word < tour->duties->word_count; ++*word) {
     uint64_t bits = unmet(tour, *word);
     if (bits)
-      bits &= duties_of_node(tour->duties, tour->part, node, tour->component, *word, bits).met;
+      bits &= duties_of_node(tour->duties, tour->slab, node, tour->component, *word, bits).met;
     if (bits)
       return bits;
   }
@@ -53,7 +53,7 @@ static bool is_home(const void *context, Node node) {
 static void arrive(Tour *tour, Node node) {
   tour->end = node;
   for (uint32_t word = 0; word < tour->duties->word_count; word++) {
-    Balance here = duties_of_state(tour->duties, tour->part, node.state, word, UINT64_MAX);
+    Balance here = duties_of_state(tour->duties, tour->slab, node.state, word, UINT64_MAX);
     tour->balance[word].owed |= here.owed;
     tour->balance[word].met |= here.met;
   }
@@ -63,10 +63,10 @@ static void arrive(Tour *tour, Node node) {
 static bool take(Tour *tour, Visit step) {
   Node target;
   for (Cursor cursor = {0};
-       part_next_arc(tour->part, tour->end, tour->component, &cursor, &target);)
+       slab_next_arc(tour->slab, tour->end, tour->component, &cursor, &target);)
     if (cursor.next_position - 1 == step.position && target.layer == step.node.layer)
       for (uint32_t word = 0; word < tour->duties->word_count; word++)
-        tour->balance[word].met |= duties_of_arc(tour->duties, tour->part, tour->end, cursor, word);
+        tour->balance[word].met |= duties_of_arc(tour->duties, tour->slab, tour->end, cursor, word);
   arrive(tour, step.node);
   return route_take(tour->route, step.position);
 }
@@ -81,8 +81,8 @@ static bool set_out(Tour *tour) {
   walk_reset(&tour->walk);
   Node target;
   for (Cursor cursor = {0};
-       part_next_arc(tour->part, tour->end, tour->component, &cursor, &target);) {
-    uint64_t met = duties_of_arc(tour->duties, tour->part, tour->end, cursor, word);
+       slab_next_arc(tour->slab, tour->end, tour->component, &cursor, &target);) {
+    uint64_t met = duties_of_arc(tour->duties, tour->slab, tour->end, cursor, word);
     if (duty & ~met)
       continue;
     common &= met;
@@ -94,7 +94,7 @@ static bool set_out(Tour *tour) {
 }
 
 static bool add_leg(Tour *tour) {
-  if (budget_spent(tour->part->budget) || !set_out(tour))
+  if (budget_spent(tour->slab->budget) || !set_out(tour))
     return false;
   LegOutcome outcome = walk_until(&tour->walk, is_in_debt(tour) ? can_pay : is_home, tour);
   assert(outcome != LEG_NONE);
@@ -129,12 +129,12 @@ static void tighten(Route *route) {
   route->states.count = route->edges.count + 1;
 }
 
-bool tour_close(const Duties *duties, const Part *part, const uint64_t *component, Node home,
+bool tour_close(const Duties *duties, const Slab *slab, const uint64_t *component, Node home,
                 Route *route) {
   Tour tour = {
-      .duties = duties, .part = part, .component = component, .home = home, .route = route};
-  tour.balance = budget_alloc(part->budget, duties->word_count, sizeof *tour.balance);
-  bool closed = walk_init(&tour.walk, part, component) && tour.balance;
+      .duties = duties, .slab = slab, .component = component, .home = home, .route = route};
+  tour.balance = budget_alloc(slab->budget, duties->word_count, sizeof *tour.balance);
+  bool closed = walk_init(&tour.walk, slab, component) && tour.balance;
   route->loop = (uint32_t)route->edges.count;
   if (closed) {
     arrive(&tour, home);
@@ -146,7 +146,7 @@ bool tour_close(const Duties *duties, const Part *part, const uint64_t *componen
   if (closed)
     tighten(route);
   walk_clear(&tour.walk);
-  vector_free(part->budget, &tour.way);
-  budget_free(part->budget, tour.balance);
+  vector_free(slab->budget, &tour.way);
+  budget_free(slab->budget, tour.balance);
   return closed;
 }

@@ -15,30 +15,30 @@ typedef struct Visit {
 
 typedef VECTOR(Visit) Visits;
 
-typedef struct Walk {
-  const Part *part;
+typedef struct ProductWalk {
+  const Slab *slab;
   uint64_t *unvisited;
   Visits queue;
   size_t at; // the visits before this have been expanded
-} Walk;
+} ProductWalk;
 
 typedef bool (*WalkGoal)(const void *context, Node node);
 
 // The walk keeps to the region. The caller clears it either way.
-bool walk_init(Walk *walk, const Part *part, const uint64_t *region);
-void walk_clear(Walk *walk);
+bool walk_init(ProductWalk *walk, const Slab *slab, const uint64_t *region);
+void walk_clear(ProductWalk *walk);
 
 // Forgets all visits, in time proportional to their number.
-void walk_reset(Walk *walk);
+void walk_reset(ProductWalk *walk);
 
 // Queues the visit, unless its node has been visited or is outside the region.
-bool walk_add(Walk *walk, Visit visit);
+bool walk_add(ProductWalk *walk, Visit visit);
 
 // Queues these states of the automaton's first layer.
-bool walk_start(Walk *walk, const StateId *starts, size_t count);
+bool walk_start(ProductWalk *walk, const StateId *starts, size_t count);
 
 // Goes on until the visit at `at` is in the goal.
-LegOutcome walk_until(Walk *walk, WalkGoal goal, const void *context);
+LegOutcome walk_until(ProductWalk *walk, WalkGoal goal, const void *context);
 
 // Replaces `way` with the visits that lead to the one at `at`, from first to last.
-bool walk_way(const Walk *walk, Visits *way);
+bool walk_way(const ProductWalk *walk, Visits *way);

@@ -16,10 +16,10 @@ bool winning_init(Winning *winning, const Sweeper *sweeper, const Duties *duties
                   const Question *question, const uint64_t *fair) {
   *winning = (Winning){.question = question, .duties = duties, .fair = fair};
   bool made = layers_init(&winning->layers, sweeper, question);
-  winning->whole = layers_part(&winning->layers, 0, question->automaton->state_count, 0);
-  return made && (winning->won = part_set(&winning->whole, NULL)) &&
-         (winning->ends = part_set(&winning->whole, NULL)) &&
-         (winning->cores = part_set(&winning->whole, NULL));
+  winning->whole = layers_slab(&winning->layers, 0, question->automaton->state_count, 0);
+  return made && (winning->won = slab_set(&winning->whole, NULL)) &&
+         (winning->ends = slab_set(&winning->whole, NULL)) &&
+         (winning->cores = slab_set(&winning->whole, NULL));
 }
 
 void winning_clear(Winning *winning) {
@@ -34,9 +34,9 @@ static const AutomatonComponent *component_of(const Winning *winning, uint32_t l
   return &automaton->components[automaton->states[layer].component];
 }
 
-Part winning_part(const Winning *winning, uint32_t layer) {
+Slab winning_slab(const Winning *winning, uint32_t layer) {
   const AutomatonComponent *component = component_of(winning, layer);
-  return layers_part(&winning->layers, component->first_state, component->state_count,
+  return layers_slab(&winning->layers, component->first_state, component->state_count,
                      component->marks);
 }
 
@@ -51,8 +51,8 @@ static bool is_final(const Winning *winning, const Move *move) {
 
 // Adds the states that win by this move without a look at their edges.
 static void add_ends(Winning *winning, uint32_t layer, const Move *move, const uint64_t *scope) {
-  const Part *whole = &winning->whole;
-  size_t offset = part_offset(whole, layer);
+  const Slab *whole = &winning->whole;
+  size_t offset = slab_offset(whole, layer);
   bool final = is_final(winning, move);
   if (!final && winning->question->estimate == ESTIMATE_LOWER)
     return;
@@ -64,56 +64,56 @@ static void add_ends(Winning *winning, uint32_t layer, const Move *move, const u
 }
 
 static bool has_winner(const Winning *winning, uint32_t layer) {
-  Part alone = layers_part(&winning->layers, layer, 1, 0);
-  return part_member(&alone, winning->won + part_offset(&winning->whole, layer), 0) != SIZE_MAX;
+  Slab alone = layers_slab(&winning->layers, layer, 1, 0);
+  return slab_member(&alone, winning->won + slab_offset(&winning->whole, layer), 0) != SIZE_MAX;
 }
 
-static bool solve_part(Winning *winning, Part *part, const uint64_t *whole_scope) {
-  size_t offset = part_offset(&winning->whole, part->first);
+static bool solve_slab(Winning *winning, Slab *slab, const uint64_t *whole_scope) {
+  size_t offset = slab_offset(&winning->whole, slab->first);
   const uint64_t *scope = whole_scope + offset;
   uint64_t *won = winning->won + offset;
   uint64_t *core = winning->cores + offset;
-  if (part_member(part, scope, 0) == SIZE_MAX)
+  if (slab_member(slab, scope, 0) == SIZE_MAX)
     return true;
-  if (component_of(winning, part->first)->accepting && !is_universal(winning, part->first)) {
-    memcpy(core, scope, part_words(part) * sizeof *core);
-    if (!cycles_enclose(winning->duties, part, core))
+  if (component_of(winning, slab->first)->accepting && !is_universal(winning, slab->first)) {
+    memcpy(core, scope, slab_words(slab) * sizeof *core);
+    if (!cycles_enclose(winning->duties, slab, core))
       return false;
   }
-  for (uint32_t layer = part->first; part_has_layer(part, layer); layer++)
+  for (uint32_t layer = slab->first; slab_has_layer(slab, layer); layer++)
     for (uint32_t i = 0; i < winning->layers.layers[layer].move_count; i++)
       add_ends(winning, layer, &winning->layers.layers[layer].moves[i], whole_scope);
-  for (size_t i = 0; i < part_words(part); i++)
+  for (size_t i = 0; i < slab_words(slab); i++)
     won[i] = core[i] | winning->ends[offset + i];
-  for (uint32_t layer = part->first; part_has_layer(part, layer); layer++)
+  for (uint32_t layer = slab->first; slab_has_layer(slab, layer); layer++)
     for (uint32_t i = 0; i < winning->layers.layers[layer].move_count; i++) {
       const Move *move = &winning->layers.layers[layer].moves[i];
-      assert(move->target >= part->first);
-      if (!part_has_layer(part, move->target) && !is_final(winning, move) &&
-          has_winner(winning, move->target) && !closure_leaving(part, scope, layer, move, won))
+      assert(move->target >= slab->first);
+      if (!slab_has_layer(slab, move->target) && !is_final(winning, move) &&
+          has_winner(winning, move->target) && !closure_leaving(slab, scope, layer, move, won))
         return false;
     }
-  return is_universal(winning, part->first) || closure_backwards(part, scope, won);
+  return is_universal(winning, slab->first) || closure_backwards(slab, scope, won);
 }
 
 // The scope must have all of any earlier one.
 static bool solve_within(Winning *winning, const uint64_t *scope) {
   for (uint32_t end = winning->whole.count; end > 0;) {
-    Part part = winning_part(winning, end - 1);
-    if (budget_spent(part.budget) || !solve_part(winning, &part, scope))
+    Slab slab = winning_slab(winning, end - 1);
+    if (budget_spent(slab.budget) || !solve_slab(winning, &slab, scope))
       return false;
-    end = part.first;
+    end = slab.first;
   }
   return true;
 }
 
-static void fill_layer(const Part *whole, uint64_t *set, uint32_t layer) {
+static void fill_layer(const Slab *whole, uint64_t *set, uint32_t layer) {
   for (size_t word = 0; word < whole->words; word++)
-    set[part_offset(whole, layer) + word] = states_below(whole->graph.states, word);
+    set[slab_offset(whole, layer) + word] = states_below(whole->graph.states, word);
 }
 
-static uint64_t *all_nodes(const Part *whole) {
-  uint64_t *set = part_set(whole, NULL);
+static uint64_t *all_nodes(const Slab *whole) {
+  uint64_t *set = slab_set(whole, NULL);
   for (uint32_t layer = 0; set && layer < whole->count; layer++)
     fill_layer(whole, set, layer);
   return set;
@@ -139,8 +139,8 @@ size_t winning_neighbourhood(const Graph *graph) {
 
 static bool is_far(const void *context, Node node) {
   (void)node;
-  const Walk *walk = context;
-  return walk->queue.count > winning_neighbourhood(&walk->part->graph);
+  const ProductWalk *walk = context;
+  return walk->queue.count > winning_neighbourhood(&walk->slab->graph);
 }
 
 static void add_successor_layers(const Layers *layers, uint32_t layer, uint64_t *set) {
@@ -149,8 +149,8 @@ static void add_successor_layers(const Layers *layers, uint32_t layer, uint64_t 
 }
 
 // Adds each layer in which the walk might still find a node.
-static bool widen(const Winning *winning, const Walk *walk, uint64_t *scope) {
-  const Part *whole = &winning->whole;
+static bool widen(const Winning *winning, const ProductWalk *walk, uint64_t *scope) {
+  const Slab *whole = &winning->whole;
   uint64_t *waiting = bitset_new(whole->budget, whole->count);
   uint64_t *wide = waiting ? bitset_new(whole->budget, whole->count) : NULL;
   for (size_t i = walk->at; wide && i < walk->queue.count; i++)
@@ -159,11 +159,11 @@ static bool widen(const Winning *winning, const Walk *walk, uint64_t *scope) {
     if (bitset_has(waiting, layer))
       add_successor_layers(&winning->layers, layer, wide);
   for (uint32_t first = 0; wide && first < whole->count;) {
-    Part part = winning_part(winning, first);
+    Slab slab = winning_slab(winning, first);
     bool entered = false;
-    for (; part_has_layer(&part, first); first++)
+    for (; slab_has_layer(&slab, first); first++)
       entered = entered || bitset_has(wide, first);
-    for (uint32_t layer = part.first; entered && layer < first; layer++) {
+    for (uint32_t layer = slab.first; entered && layer < first; layer++) {
       fill_layer(whole, scope, layer);
       add_successor_layers(&winning->layers, layer, wide);
     }
@@ -175,15 +175,15 @@ static bool widen(const Winning *winning, const Walk *walk, uint64_t *scope) {
 }
 
 bool winning_solve_from(Winning *winning, const StateId *starts, size_t count, bool each) {
-  const Part *whole = &winning->whole;
+  const Slab *whole = &winning->whole;
   uint64_t *scope = all_nodes(whole);
   if (!scope)
     return false;
-  Walk walk;
+  ProductWalk walk;
   bool solved = walk_init(&walk, whole, scope) && walk_start(&walk, starts, count) &&
                 walk_until(&walk, is_far, &walk) != LEG_EXHAUSTED;
   if (solved) {
-    part_subtract(whole, scope, walk.unvisited);
+    slab_subtract(whole, scope, walk.unvisited);
     solved = solve_within(winning, scope);
   }
   if (solved && walk.at < walk.queue.count &&

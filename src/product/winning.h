@@ -9,7 +9,7 @@ typedef struct Winning {
   const Duties *duties;
   const uint64_t *fair; // the fair states; read only if the automaton has a universal state
   Layers layers;
-  Part whole;
+  Slab whole;
   uint64_t *won;
   uint64_t *ends;  // those that have won by the time that their state has been read
   uint64_t *cores; // those of cycles_enclose
@@ -21,7 +21,7 @@ bool winning_init(Winning *winning, const Sweeper *sweeper, const Duties *duties
 void winning_clear(Winning *winning);
 
 // The automaton's component that has this layer.
-Part winning_part(const Winning *winning, uint32_t layer);
+Slab winning_slab(const Winning *winning, uint32_t layer);
 
 // Finds the sets for all nodes.
 bool winning_solve(Winning *winning);

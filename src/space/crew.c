@@ -113,7 +113,7 @@ static void work(void *context, size_t number) {
   }
 }
 
-SpaceStatus status_of_growth(Growth growth) {
+SpaceStatus status_of_growth(TableGrowth growth) {
   return growth == TABLE_GROWN     ? SPACE_COMPLETE
          : growth == TABLE_REFUSED ? SPACE_EXHAUSTED
                                    : SPACE_TOO_MANY;

@@ -59,4 +59,4 @@ bool crew_widen(Crew *crew);
 // Drops all states. False if the budget refuses.
 bool crew_empty(Crew *crew);
 
-SpaceStatus status_of_growth(Growth growth);
+SpaceStatus status_of_growth(TableGrowth growth);

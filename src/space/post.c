@@ -266,7 +266,7 @@ static void store_share(void *context, size_t number) {
   }
 }
 
-static Growth store_inbox(Post *post, size_t records) {
+static TableGrowth store_inbox(Post *post, size_t records) {
   unsigned threads = crew_threads(post->crew, (uint32_t)MIN(records, UINT32_MAX));
   if (!crew_prepare(post->crew, NULL, threads))
     return TABLE_REFUSED;
@@ -279,13 +279,13 @@ static Growth store_inbox(Post *post, size_t records) {
     bool done = true;
     for (unsigned i = 0; i < threads; i++)
       done &= post->couriers[i].next == post->couriers[i].end;
-    Growth growth = done ? TABLE_GROWN : store_make_room(post->crew->engine.store);
+    TableGrowth growth = done ? TABLE_GROWN : store_make_room(post->crew->engine.store);
     if (done || growth != TABLE_GROWN)
       return growth;
   }
 }
 
-Growth post_deliver(Post *post) {
+TableGrowth post_deliver(Post *post) {
   unsigned ranks = post->ranks->count;
   size_t filled = 0;
   for (unsigned rank = 0; rank < ranks; rank++) {

@@ -25,4 +25,4 @@ BatchOutcome post_expand(Post *post, Worker *worker);
 // bytes this one will send; a refusal leaves the budget spent. The second, which is only for ranks
 // that all have budget left, empties the boxes into the owners' stores.
 size_t post_announce(Post *post);
-Growth post_deliver(Post *post);
+TableGrowth post_deliver(Post *post);

@@ -3,8 +3,8 @@
 #include "base/parallel.h"
 #include "space/kernels.h"
 
-Growth store_make_room(Store *store) {
-  Growth growth = table_make_room(&store->roots, store->kernels);
+TableGrowth store_make_room(Store *store) {
+  TableGrowth growth = table_make_room(&store->roots, store->kernels);
   if (growth != TABLE_GROWN || store->layout.node_count == 1)
     return growth;
   return table_make_room(&store->parts, store->kernels);
@@ -59,19 +59,19 @@ bool store_fold(Store *store, Batch *batch, Recent *recent) {
   return true;
 }
 
-Growth store_key(Store *store, Batch *batch, const int64_t *values, Key *key) {
+TableGrowth store_key(Store *store, Batch *batch, const int64_t *values, Key *key) {
   batch_blank(batch, 1);
   batch_put(batch, 0, values);
-  Growth growth = TABLE_GROWN;
+  TableGrowth growth = TABLE_GROWN;
   while (growth == TABLE_GROWN && !store_fold(store, batch, NULL))
     growth = table_make_room(&store->parts, store->kernels);
   *key = (Key){*batch_column(batch, 0), *batch_column(batch, 1)};
   return growth;
 }
 
-Growth store_add(Store *store, Batch *batch, const int64_t *values) {
+TableGrowth store_add(Store *store, Batch *batch, const int64_t *values) {
   Key key;
-  Growth growth = store_key(store, batch, values, &key);
+  TableGrowth growth = store_key(store, batch, values, &key);
   while (growth == TABLE_GROWN &&
          !store->kernels->intern(&store->roots, NULL, &(Keys){&key.low, &key.high, NULL, 1}, NULL))
     growth = store_make_room(store);

@@ -22,17 +22,17 @@ void store_free(Store *store);
 Store *store_repack(const Store *store, const Model *model, const Packing *packings);
 
 // Adds a state whose values fit, on one thread. The batch is for scratch.
-Growth store_add(Store *store, Batch *batch, const int64_t *values);
+TableGrowth store_add(Store *store, Batch *batch, const int64_t *values);
 
 // The root key of a state whose values fit. Only its parts are stored.
-Growth store_key(Store *store, Batch *batch, const int64_t *values, Key *key);
+TableGrowth store_key(Store *store, Batch *batch, const int64_t *values, Key *key);
 
 // Given a batch's leaves, and zeros elsewhere, fills in its other nodes. `recent` is a cache of
 // parts, or NULL. False if the table of parts must grow first.
 bool store_fold(Store *store, Batch *batch, Recent *recent);
 
 // Makes sure that both tables have room.
-Growth store_make_room(Store *store);
+TableGrowth store_make_room(Store *store);
 
 void store_load(const Store *store, Batch *batch, StateId first, uint32_t rows);
 

@@ -64,7 +64,7 @@ static bool resize(Table *table, uint32_t buckets) {
   return true;
 }
 
-Growth table_reserve(Table *table, uint32_t wanted) {
+TableGrowth table_reserve(Table *table, uint32_t wanted) {
   const uint64_t most = UINT32_MAX / KEYS_PER_BUCKET + 1;
   uint64_t least = (uint64_t)wanted + table->slack;
   if (least > capacity_of(most, KEYS_PER_BUCKET))
@@ -97,11 +97,11 @@ static bool grow_by_guess(Table *table) {
   return table->guessed;
 }
 
-Growth table_make_room(Table *table, const Kernels *kernels) {
+TableGrowth table_make_room(Table *table, const Kernels *kernels) {
   if (table_has_room(table))
     return TABLE_GROWN;
   uint32_t buckets = table->buckets;
-  Growth growth = grow_by_guess(table) ? TABLE_GROWN : table_reserve(table, table->count);
+  TableGrowth growth = grow_by_guess(table) ? TABLE_GROWN : table_reserve(table, table->count);
   if (growth != TABLE_GROWN || table->buckets == buckets)
     return growth;
   table_rehash(table, kernels);

@@ -56,7 +56,7 @@ typedef struct Recent {
   uint32_t mask;
 } Recent;
 
-typedef enum { TABLE_GROWN, TABLE_REFUSED, TABLE_OUT_OF_IDS } Growth;
+typedef enum { TABLE_GROWN, TABLE_REFUSED, TABLE_OUT_OF_IDS } TableGrowth;
 
 void table_init(Table *table, unsigned key_bytes, unsigned threads, Budget *budget);
 void table_clear(Table *table);
@@ -74,11 +74,11 @@ static inline bool table_is_wide(const Table *table) {
 }
 
 // Makes room for at least `wanted` keys and the slack, and leaves the hash table to table_rehash.
-Growth table_reserve(Table *table, uint32_t wanted);
+TableGrowth table_reserve(Table *table, uint32_t wanted);
 void table_rehash(Table *table, const Kernels *kernels);
 
 // Both of those, if there is no room.
-Growth table_make_room(Table *table, const Kernels *kernels);
+TableGrowth table_make_room(Table *table, const Kernels *kernels);
 
 // The marks of earlier keys will not be read again.
 void table_forget_marks(Table *table, uint32_t first);

@@ -22,7 +22,7 @@ static TestGraph zigzag_graph(void) {
 }
 
 // The first position of the chain from which the fixpoint reaches its end; -1 if it gave up.
-static int64_t solve_zigzag(Solver *solver, Successors needed) {
+static int64_t solve_zigzag(Solver *solver, Quorum needed) {
   g_autofree uint64_t *open = g_new0(uint64_t, bitset_words(STATES));
   g_autofree uint64_t *set = g_new0(uint64_t, bitset_words(STATES));
   for (uint32_t position = 0; position < STATES; position++)
