@@ -28,7 +28,7 @@ struct Finder {
   Model *model;
   Smt *smt;
   Encoder *encoder;
-  Frame *frame;
+  SmtFrame *frame;
   Z3_solver solver;
   unsigned questions, failures, patience;
   uint64_t implication_work;

@@ -6,7 +6,7 @@
 typedef struct Descent {
   Smt *smt;
   Z3_solver solver;
-  Frame *frame;
+  SmtFrame *frame;
   const uint32_t *slots;
   uint32_t count;
   Z3_ast settled; // the condition, and the values of the slots that are already least
@@ -98,7 +98,7 @@ static bool lessen(Descent *descent, uint32_t slot) {
   return move_to(descent, lies_in(descent, slot, (Range){-value, -value})) != SMT_UNKNOWN;
 }
 
-LeastAnswer least_input(Frame *frame, Z3_solver solver, Z3_ast condition, const uint32_t *slots,
+LeastAnswer least_input(SmtFrame *frame, Z3_solver solver, Z3_ast condition, const uint32_t *slots,
                         uint32_t count, int64_t *state) {
   Smt *smt = encoder_smt(frame_encoder(frame));
   Descent descent = {.smt = smt, .solver = solver, .frame = frame, .slots = slots, .count = count};

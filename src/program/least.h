@@ -21,5 +21,5 @@ static inline int64_t least_value(Range declared, Range part) {
 // The condition is a formula over the frame, and the solver's assertions count too; it gains none.
 // Only the listed slots of the state are written, with values of their ranges. All the queries
 // share what smt_allow has allowed.
-LeastAnswer least_input(Frame *frame, Z3_solver solver, Z3_ast condition, const uint32_t *slots,
+LeastAnswer least_input(SmtFrame *frame, Z3_solver solver, Z3_ast condition, const uint32_t *slots,
                         uint32_t count, int64_t *state);

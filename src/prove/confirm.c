@@ -9,7 +9,7 @@ typedef struct Confirmer {
   Smt *smt;
   Z3_context context;
   Z3_solver solver;
-  Frame *before, *after;
+  SmtFrame *before, *after;
   Z3_ast step, bad;
   const Term *conjuncts;
   size_t count;
@@ -17,7 +17,7 @@ typedef struct Confirmer {
   Z3_ast *formulas; // room for count + 1
 } Confirmer;
 
-Z3_ast confirm_premises(Frame *frame, const Goal *goal) {
+Z3_ast confirm_premises(SmtFrame *frame, const Goal *goal) {
   return smt_and(encoder_smt(frame_encoder(frame)), frame_typed(frame),
                  frame_truth(frame, goal_conjunction(goal->model, goal->assumed)));
 }
@@ -28,7 +28,7 @@ static Z3_ast switch_of(const Confirmer *confirmer, size_t conjunct) {
   return Z3_mk_const(context, Z3_mk_int_symbol(context, (int)conjunct), Z3_mk_bool_sort(context));
 }
 
-static Z3_ast needed_fail(Confirmer *confirmer, Frame *frame) {
+static Z3_ast needed_fail(Confirmer *confirmer, SmtFrame *frame) {
   size_t count = 0;
   for (size_t i = 0; i < confirmer->count; i++)
     if (confirmer->needed[i])

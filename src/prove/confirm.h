@@ -10,4 +10,4 @@
 bool confirm_invariant(Unroller *unroller, const Goal *goal, IndexVector *conjuncts);
 
 // The frame holds a state of the model in which the goal's lemmas are true.
-Z3_ast confirm_premises(Frame *frame, const Goal *goal);
+Z3_ast confirm_premises(SmtFrame *frame, const Goal *goal);

@@ -67,7 +67,7 @@ uint32_t induction_depth(const Induction *induction) {
 
 static bool lengthen(Induction *induction, Chain *chain) {
   uint32_t time = chain->states;
-  Frame *frame = encoder_frame(induction->encoder, time);
+  SmtFrame *frame = encoder_frame(induction->encoder, time);
   if (!frame || smt_spent(induction->smt))
     return false;
   require(induction, chain, frame_typed(frame));

@@ -26,7 +26,7 @@ typedef struct Panel {
   Smt *smt;
   Encoder *encoder;
   Unroller *unroller;
-  Frame *frame;
+  SmtFrame *frame;
   Contender *contenders;
   uint32_t count;
   Z3_ast assumed;

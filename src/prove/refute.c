@@ -37,7 +37,7 @@ const Trace *refute_sample(Docket *docket, Trace trace, Term broken) {
 }
 
 // Asks about frame 0.
-static SmtAnswer ask(Docket *docket, Frame *frame, Z3_ast question) {
+static SmtAnswer ask(Docket *docket, SmtFrame *frame, Z3_ast question) {
   Z3_solver solver = smt_solver_new(docket->smt);
   if (!solver)
     return SMT_UNKNOWN;
@@ -56,7 +56,7 @@ static StepOutcome start_from(Docket *docket, const int64_t *choices) {
 // stepper runs `start` on them.
 static bool starts_initially(Docket *docket, const int64_t *state) {
   Model *model = docket->model;
-  Frame *frame = encoder_frame(docket->encoder, 0);
+  SmtFrame *frame = encoder_frame(docket->encoder, 0);
   int64_t *choices =
       arena_copy(&docket->result->arena, state, model_slot_count(model), sizeof *choices);
   if (!frame || !choices)
@@ -118,7 +118,7 @@ bool refute_errand(Docket *docket, Errand *errand, ProofMethod method, Trace tra
 }
 
 // As in a search's report, the slots that are not free are shown at their least.
-static void report_start_error(Docket *docket, Frame *frame) {
+static void report_start_error(Docket *docket, SmtFrame *frame) {
   Model *model = docket->model;
   size_t slots = model_slot_count(model);
   int64_t *found = arena_alloc(&docket->result->arena, 2 * slots, sizeof *found);
@@ -142,7 +142,7 @@ static void report_start_error(Docket *docket, Frame *frame) {
 }
 
 bool refute_start(Docket *docket) {
-  Frame *frame = encoder_frame(docket->encoder, 0);
+  SmtFrame *frame = encoder_frame(docket->encoder, 0);
   SmtAnswer answer = frame ? ask(docket, frame, unroll_start_error(docket->unroller)) : SMT_UNKNOWN;
   if (answer == SMT_SAT)
     report_start_error(docket, frame);

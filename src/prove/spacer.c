@@ -20,7 +20,7 @@ typedef struct HornSystem {
   Z3_context context;
   Z3_fixedpoint engine;
   uint32_t slots;
-  Frame *before, *after;
+  SmtFrame *before, *after;
   Z3_func_decl reached;
   Z3_ast failure;
 } HornSystem;
@@ -77,7 +77,7 @@ static bool declare_relations(HornSystem *horn) {
   return true;
 }
 
-static Z3_ast is_reached(const HornSystem *horn, const Frame *frame) {
+static Z3_ast is_reached(const HornSystem *horn, const SmtFrame *frame) {
   return Z3_mk_app(horn->context, horn->reached, horn->slots, frame_variables(frame));
 }
 

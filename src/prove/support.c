@@ -25,7 +25,7 @@ static bool assert_failure(Docket *docket, Support *support, const Derivation *d
                             goal_conjunction(docket->model, derivation->assumed));
   Z3_ast step = Z3_mk_true(context), gap = NULL;
   for (uint32_t time = 0; time <= derivation->k; time++) {
-    Frame *frame = encoder_frame(docket->encoder, time);
+    SmtFrame *frame = encoder_frame(docket->encoder, time);
     if (!frame)
       return false;
     smt_assert(smt, support->solver, frame_typed(frame));

@@ -156,7 +156,7 @@ bool decode_script(Encoder *encoder, const char *script, Term *term) {
   Z3_context context = smt_context(encoder_smt(encoder));
   const Model *model = encoder_model(encoder);
   uint32_t slots = model_slot_count(model);
-  Frame *frame = encoder_frame(encoder, 0);
+  SmtFrame *frame = encoder_frame(encoder, 0);
   Z3_symbol *names = (Z3_symbol *)budget_alloc(model->budget, slots + 1, sizeof(Z3_symbol));
   Z3_func_decl *variables =
       (Z3_func_decl *)budget_alloc(model->budget, slots + 1, sizeof(Z3_func_decl));

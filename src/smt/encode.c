@@ -8,9 +8,9 @@
 
 enum { TERMS_BETWEEN_POLLS = 256 };
 
-struct Frame {
+struct SmtFrame {
   Encoder *encoder;
-  Frame *older;
+  SmtFrame *older;
   Z3_ast *variables;
   Z3_ast typed;
   Cone cone;
@@ -23,8 +23,8 @@ struct Encoder {
   Arena arena;
   const SlotFacts *slots;
   uint32_t slot_count;
-  Frame *newest;
-  VECTOR(Frame *) timed;
+  SmtFrame *newest;
+  VECTOR(SmtFrame *) timed;
   GHashTable *slot_of; // a variable's slot plus one
 };
 
@@ -49,7 +49,7 @@ void encoder_free(Encoder *encoder) {
   if (!encoder)
     return;
   Budget *budget = encoder->arena.budget;
-  for (Frame *frame = encoder->newest; frame; frame = frame->older) {
+  for (SmtFrame *frame = encoder->newest; frame; frame = frame->older) {
     cone_clear(&frame->cone);
     vector_free(budget, &frame->encoded);
   }
@@ -67,20 +67,20 @@ const Model *encoder_model(const Encoder *encoder) {
   return encoder->model;
 }
 
-static Frame *add_frame(Encoder *encoder) {
-  Frame *frame = arena_alloc(&encoder->arena, 1, sizeof *frame);
+static SmtFrame *add_frame(Encoder *encoder) {
+  SmtFrame *frame = arena_alloc(&encoder->arena, 1, sizeof *frame);
   Z3_ast *variables = arena_alloc(&encoder->arena, encoder->slot_count + 1, sizeof(Z3_ast));
   if (!frame || !variables)
     return NULL;
-  *frame = (Frame){.encoder = encoder,
-                   .older = encoder->newest,
-                   .variables = variables,
-                   .cone = {.terms = encoder->model->terms}};
+  *frame = (SmtFrame){.encoder = encoder,
+                      .older = encoder->newest,
+                      .variables = variables,
+                      .cone = {.terms = encoder->model->terms}};
   return encoder->newest = frame;
 }
 
-Frame *encoder_frame_over(Encoder *encoder, const Z3_ast *values) {
-  Frame *frame = add_frame(encoder);
+SmtFrame *encoder_frame_over(Encoder *encoder, const Z3_ast *values) {
+  SmtFrame *frame = add_frame(encoder);
   for (uint32_t slot = 0; frame && slot < encoder->slot_count; slot++)
     frame->variables[slot] = values[slot];
   return frame;
@@ -98,12 +98,12 @@ Z3_ast encoder_choice(Encoder *encoder, uint32_t slot) {
   return variable(encoder, "$", slot, "any");
 }
 
-Frame *encoder_frame(Encoder *encoder, uint32_t time) {
+SmtFrame *encoder_frame(Encoder *encoder, uint32_t time) {
   if (!vector_reserve(encoder->arena.budget, &encoder->timed, (size_t)time + 1))
     return NULL;
   if (encoder->timed.items[time])
     return encoder->timed.items[time];
-  Frame *frame = add_frame(encoder);
+  SmtFrame *frame = add_frame(encoder);
   g_autofree char *tail = g_strdup_printf("%" PRIu32, time);
   for (uint32_t slot = 0; frame && slot < encoder->slot_count; slot++) {
     frame->variables[slot] = variable(encoder, "", slot, tail);
@@ -112,11 +112,11 @@ Frame *encoder_frame(Encoder *encoder, uint32_t time) {
   return encoder->timed.items[time] = frame;
 }
 
-Encoder *frame_encoder(const Frame *frame) {
+Encoder *frame_encoder(const SmtFrame *frame) {
   return frame->encoder;
 }
 
-const Z3_ast *frame_variables(const Frame *frame) {
+const Z3_ast *frame_variables(const SmtFrame *frame) {
   return frame->variables;
 }
 
@@ -127,7 +127,7 @@ bool encoder_slot_of(const Encoder *encoder, Z3_ast variable, uint32_t *slot) {
 }
 
 // Encodes the members of the cone that are not yet encoded.
-static bool catch_up(Frame *frame) {
+static bool catch_up(SmtFrame *frame) {
   Smt *smt = frame->encoder->smt;
   const Cone *cone = &frame->cone;
   AstVector *encoded = &frame->encoded;
@@ -146,34 +146,34 @@ static bool catch_up(Frame *frame) {
   return true;
 }
 
-static Z3_ast encode(Frame *frame, Term term) {
+static Z3_ast encode(SmtFrame *frame, Term term) {
   if (cone_add(&frame->cone, term) && catch_up(frame))
     return frame->encoded.items[cone_position(&frame->cone, term)];
   cone_truncate(&frame->cone, frame->encoded.count);
   return smt_number(frame->encoder->smt, 0);
 }
 
-Z3_ast frame_truth(Frame *frame, Term term) {
+Z3_ast frame_truth(SmtFrame *frame, Term term) {
   return operator_truth(frame->encoder->smt, encode(frame, term));
 }
 
-Z3_ast frame_number(Frame *frame, Term term) {
+Z3_ast frame_number(SmtFrame *frame, Term term) {
   return operator_number(frame->encoder->smt, encode(frame, term));
 }
 
-Z3_ast frame_value_for(Frame *frame, Term term, uint32_t slot) {
+Z3_ast frame_value_for(SmtFrame *frame, Term term, uint32_t slot) {
   return frame->encoder->slots[slot].is_truth ? frame_truth(frame, term)
                                               : frame_number(frame, term);
 }
 
-static Z3_ast slot_is(const Frame *frame, uint32_t slot, int64_t value) {
+static Z3_ast slot_is(const SmtFrame *frame, uint32_t slot, int64_t value) {
   Smt *smt = frame->encoder->smt;
   return smt_equal(smt, frame->variables[slot],
                    frame->encoder->slots[slot].is_truth ? smt_truth(smt, value)
                                                         : smt_number(smt, value));
 }
 
-static Z3_ast slot_typed(const Frame *frame, uint32_t slot) {
+static Z3_ast slot_typed(const SmtFrame *frame, uint32_t slot) {
   Smt *smt = frame->encoder->smt;
   const SlotFacts *facts = &frame->encoder->slots[slot];
   Range range = terms_slot_range(frame->cone.terms, slot);
@@ -188,7 +188,7 @@ static Z3_ast slot_typed(const Frame *frame, uint32_t slot) {
 }
 
 // Each slot has its value in the state or, without a state, is typed.
-static Z3_ast all_slots(const Frame *frame, const int64_t *state) {
+static Z3_ast all_slots(const SmtFrame *frame, const int64_t *state) {
   Smt *smt = frame->encoder->smt;
   uint32_t count = frame->encoder->slot_count;
   Z3_ast *parts = budget_alloc(smt_budget(smt), count, sizeof(Z3_ast));
@@ -199,18 +199,18 @@ static Z3_ast all_slots(const Frame *frame, const int64_t *state) {
   return all;
 }
 
-Z3_ast frame_typed(Frame *frame) {
+Z3_ast frame_typed(SmtFrame *frame) {
   Z3_ast typed = frame->typed ? frame->typed : all_slots(frame, NULL);
   if (budget_state(frame->encoder->arena.budget) == BUDGET_LEFT)
     frame->typed = typed;
   return typed;
 }
 
-Z3_ast frame_is(Frame *frame, const int64_t *state) {
+Z3_ast frame_is(SmtFrame *frame, const int64_t *state) {
   return all_slots(frame, state);
 }
 
-bool frame_read(Frame *frame, int64_t *state) {
+bool frame_read(SmtFrame *frame, int64_t *state) {
   for (uint32_t slot = 0; slot < frame->encoder->slot_count; slot++)
     if (!smt_value(frame->encoder->smt, frame->variables[slot], &state[slot]))
       return false;

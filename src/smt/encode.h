@@ -13,7 +13,7 @@
 typedef struct Encoder Encoder;
 
 // One copy of the state's variables.
-typedef struct Frame Frame;
+typedef struct SmtFrame SmtFrame;
 
 // NULL if the budget refuses.
 Encoder *encoder_new(Smt *smt, const Model *model);
@@ -24,16 +24,16 @@ const Model *encoder_model(const Encoder *encoder);
 // The frame of that time, which is the same on every call. NULL if the budget refuses. Variables
 // are called `P[1].at@0`, `P[1].at@1`: distinct, in printable ASCII without `|` or `\`, and never
 // a word of SMT-LIB. No name without an `@` is taken, and none that begins with `$` is a slot's.
-Frame *encoder_frame(Encoder *encoder, uint32_t time);
+SmtFrame *encoder_frame(Encoder *encoder, uint32_t time);
 
 // A frame of no time, in which each slot stands for any expression of its sort. It keeps a copy of
 // the array. NULL if the budget refuses.
-Frame *encoder_frame_over(Encoder *encoder, const Z3_ast *values);
+SmtFrame *encoder_frame_over(Encoder *encoder, const Z3_ast *values);
 
-Encoder *frame_encoder(const Frame *frame);
+Encoder *frame_encoder(const SmtFrame *frame);
 
 // By slot. A `bool` and a member of a set have the sort Bool, and all others Int.
-const Z3_ast *frame_variables(const Frame *frame);
+const Z3_ast *frame_variables(const SmtFrame *frame);
 
 // A variable of no frame, `$x@any`, for what a free slot holds before the start overwrites it.
 Z3_ast encoder_choice(Encoder *encoder, uint32_t slot);
@@ -42,16 +42,16 @@ Z3_ast encoder_choice(Encoder *encoder, uint32_t slot);
 bool encoder_slot_of(const Encoder *encoder, Z3_ast variable, uint32_t *slot);
 
 // The term with the sort Bool (it is not 0), with the sort Int, or with the sort of a slot.
-Z3_ast frame_truth(Frame *frame, Term term);
-Z3_ast frame_number(Frame *frame, Term term);
-Z3_ast frame_value_for(Frame *frame, Term term, uint32_t slot);
+Z3_ast frame_truth(SmtFrame *frame, Term term);
+Z3_ast frame_number(SmtFrame *frame, Term term);
+Z3_ast frame_value_for(SmtFrame *frame, Term term, uint32_t slot);
 
 // The state is one that the language can hold: each slot is in its range, and a queue's unused
 // items are at their start. Assert it of every frame in a query.
-Z3_ast frame_typed(Frame *frame);
+Z3_ast frame_typed(SmtFrame *frame);
 
 // The frame has just these values.
-Z3_ast frame_is(Frame *frame, const int64_t *state);
+Z3_ast frame_is(SmtFrame *frame, const int64_t *state);
 
 // Fills in the state, after SMT_SAT. False if a value is beyond 64 bits.
-bool frame_read(Frame *frame, int64_t *state);
+bool frame_read(SmtFrame *frame, int64_t *state);

@@ -2,7 +2,7 @@
 
 #include "model/arithmetic.h"
 
-Z3_ast firing_error(Frame *frame, ErrorList errors) {
+Z3_ast firing_error(SmtFrame *frame, ErrorList errors) {
   Smt *smt = encoder_smt(frame_encoder(frame));
   Z3_ast *conditions = budget_alloc(smt_budget(smt), errors.count, sizeof(Z3_ast));
   for (uint32_t i = 0; conditions && i < errors.count; i++)
@@ -19,7 +19,8 @@ Z3_ast firing_value(const Firing *firing, uint32_t slot) {
              : NULL;
 }
 
-static bool assign_if(Firing *firing, Frame *frame, Z3_ast condition, uint32_t slot, Term value) {
+static bool assign_if(Firing *firing, SmtFrame *frame, Z3_ast condition, uint32_t slot,
+                      Term value) {
   Smt *smt = encoder_smt(frame_encoder(frame));
   uint32_t *at = &firing->positions.items[slot];
   if (!firing_value(firing, slot)) {
@@ -43,7 +44,7 @@ static Z3_ast selects(Smt *smt, Z3_ast index, Range range, uint32_t position, ui
                     (Range){below ? INT64_MIN : position, above ? INT64_MAX : position});
 }
 
-static bool assign_indexed(Firing *firing, Frame *frame, const Update *update) {
+static bool assign_indexed(Firing *firing, SmtFrame *frame, const Update *update) {
   Smt *smt = encoder_smt(frame_encoder(frame));
   const Terms *terms = encoder_model(frame_encoder(frame))->terms;
   List slots = terms_list(terms, update->slots);
@@ -59,7 +60,7 @@ static bool assign_indexed(Firing *firing, Frame *frame, const Update *update) {
   return true;
 }
 
-bool firing_find(Firing *firing, Frame *frame, const Action *action) {
+bool firing_find(Firing *firing, SmtFrame *frame, const Action *action) {
   Encoder *encoder = frame_encoder(frame);
   Smt *smt = encoder_smt(encoder);
   firing->assignments.count = 0;

@@ -16,11 +16,11 @@ typedef struct Firing {
 } Firing;
 
 // False if the budget refuses.
-bool firing_find(Firing *firing, Frame *frame, const Action *action);
+bool firing_find(Firing *firing, SmtFrame *frame, const Action *action);
 void firing_clear(Firing *firing, Budget *budget);
 
 // NULL if the action leaves the slot alone.
 Z3_ast firing_value(const Firing *firing, uint32_t slot);
 
 // One of the errors happens.
-Z3_ast firing_error(Frame *frame, ErrorList errors);
+Z3_ast firing_error(SmtFrame *frame, ErrorList errors);

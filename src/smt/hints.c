@@ -44,7 +44,7 @@ static void find_reads(const Cone *cone, Reads *reads) {
   }
 }
 
-static Z3_ast hint(Smt *smt, Frame *before, Frame *after, Term summand, const Reads *reads) {
+static Z3_ast hint(Smt *smt, SmtFrame *before, SmtFrame *after, Term summand, const Reads *reads) {
   Z3_ast same = smt_truth(smt, true);
   for (uint32_t i = 0; i < reads->count; i++) {
     uint32_t slot = reads->slots[i];
@@ -59,8 +59,8 @@ static Z3_ast hint(Smt *smt, Frame *before, Frame *after, Term summand, const Re
 Z3_ast hints_for_step(Encoder *encoder, Term term, uint32_t time) {
   Smt *smt = encoder_smt(encoder);
   Budget *budget = smt_budget(smt);
-  Frame *before = encoder_frame(encoder, time);
-  Frame *after = encoder_frame(encoder, time + 1);
+  SmtFrame *before = encoder_frame(encoder, time);
+  SmtFrame *after = encoder_frame(encoder, time + 1);
   Cone cone = {.terms = encoder_model(encoder)->terms};
   AstVector hints = {0};
   Reads *reads = before && after && cone_add(&cone, term)

@@ -12,7 +12,7 @@ struct Unroller {
   Firing firing;
   AstVector parts;
   Relation initial;
-  Frame *choices;         // in which the start runs
+  SmtFrame *choices;      // in which the start runs
   VECTOR(Relation) steps; // by time
 };
 
@@ -55,7 +55,7 @@ static Z3_ast take_parts(Unroller *unroller, size_t first) {
 }
 
 // Adds that the firing just found is possible, and leaves its values in `after`.
-static bool add_firing(Unroller *unroller, const Frame *after) {
+static bool add_firing(Unroller *unroller, const SmtFrame *after) {
   const Firing *firing = &unroller->firing;
   bool ok = add_part(unroller, firing->possible);
   for (size_t i = 0; ok && i < firing->assignments.count; i++) {
@@ -67,7 +67,7 @@ static bool add_firing(Unroller *unroller, const Frame *after) {
 }
 
 // The frame that the start runs in. A free slot that it leaves alone stands for its own choice.
-static Frame *choices(Unroller *unroller, Frame *first, Relation *initial) {
+static SmtFrame *choices(Unroller *unroller, SmtFrame *first, Relation *initial) {
   const Model *model = unroller->model;
   size_t slots = model_slot_count(model);
   Z3_ast *values = arena_alloc(&unroller->arena, slots + 1, sizeof(Z3_ast));
@@ -96,8 +96,8 @@ Relation unroll_initial(Unroller *unroller) {
     return unroller->initial;
   Relation initial = {0};
   unroller->parts.count = 0;
-  Frame *first = encoder_frame(unroller->encoder, 0);
-  Frame *before = first ? choices(unroller, first, &initial) : NULL;
+  SmtFrame *first = encoder_frame(unroller->encoder, 0);
+  SmtFrame *before = first ? choices(unroller, first, &initial) : NULL;
   if (!before || !firing_find(&unroller->firing, before, &unroller->model->start) ||
       !add_firing(unroller, first))
     return refused(unroller);
@@ -119,12 +119,12 @@ bool unroll_choices(Unroller *unroller, int64_t *state) {
 }
 
 Z3_ast unroll_start_error(Unroller *unroller) {
-  Frame *first = encoder_frame(unroller->encoder, 0);
+  SmtFrame *first = encoder_frame(unroller->encoder, 0);
   return first ? firing_error(first, unroller->model->start.errors) : refused(unroller).formula;
 }
 
 typedef struct Stepping {
-  Frame *before, *after;
+  SmtFrame *before, *after;
   Z3_ast action;
   AstVector *writers; // by slot: that the step's action is one that may change it
 } Stepping;
@@ -201,7 +201,7 @@ Relation unroll_step(Unroller *unroller, uint32_t time) {
 bool unroll_trace(Unroller *unroller, uint32_t length, Arena *arena, Trace *trace) {
   int64_t *start = arena_alloc(arena, model_slot_count(unroller->model) + 1, sizeof *start);
   uint32_t *actions = arena_alloc(arena, (size_t)length + 1, sizeof *actions);
-  Frame *first = encoder_frame(unroller->encoder, 0);
+  SmtFrame *first = encoder_frame(unroller->encoder, 0);
   if (!start || !actions || !first || !frame_read(first, start))
     return false;
   for (uint32_t time = 0; time < length; time++) {

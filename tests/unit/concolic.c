@@ -16,7 +16,7 @@ static LeastAnswer least_of(const char *inputs, const char *test, uint64_t work,
   Model *model = loaded_open(&loaded, text);
   Smt *smt = smt_new(model->budget);
   Encoder *encoder = encoder_new(smt, model);
-  Frame *frame = encoder_frame(encoder, 0);
+  SmtFrame *frame = encoder_frame(encoder, 0);
   Z3_solver solver = smt_solver_new(smt);
   smt_allow(smt, work);
   LeastAnswer answer = least_input(frame, solver, frame_truth(frame, model->flow->nodes[1].term),

@@ -57,7 +57,7 @@ static void close_bench(Bench *bench) {
   CU_ASSERT_EQUAL(bench->budget.used, 0);
 }
 
-static Frame *at(Bench *bench, uint32_t time) {
+static SmtFrame *at(Bench *bench, uint32_t time) {
   return encoder_frame(bench->encoder, time);
 }
 
@@ -101,7 +101,7 @@ static void expect_same_steps(Bench *bench) {
 }
 
 static void expect_same_values(Bench *bench, const Maker *maker) {
-  Frame *frame = at(bench, 0);
+  SmtFrame *frame = at(bench, 0);
   Z3_ast here = frame_is(frame, stepper_state(bench->stepper));
   Z3_solver plain = smt_solver_new(bench->smt);
   CU_ASSERT_EQUAL_FATAL(smt_check(bench->smt, plain, &here, 1), SMT_SAT);
