@@ -91,16 +91,8 @@ static bool add_equations(Incidence *incidence) {
 static void find_starts(const Model *model, Range *starts) {
   for (uint32_t slot = 0; slot < model_slot_count(model); slot++)
     starts[slot] = terms_slot_range(model->terms, slot);
-  for (uint32_t i = 0; i < model->start.update_count; i++) {
-    const Update *update = &model->start.updates[i];
-    if (!update->indexed) {
-      starts[update->slot] = term_range(model->terms, update->value);
-      continue;
-    }
-    List slots = terms_list(model->terms, update->slots);
-    for (uint32_t k = 0; k < slots.count; k++)
-      starts[slots.items[k]] = terms_slot_range(model->terms, (uint32_t)slots.items[k]);
-  }
+  for (uint32_t i = 0; i < model->start.update_count; i++)
+    starts[model->start.updates[i].slot] = term_range(model->terms, model->start.updates[i].value);
 }
 
 bool conserved_find(const Model *model, Conserved *conserved) {

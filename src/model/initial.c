@@ -4,25 +4,8 @@
 
 enum { MOST_UNFOLDED_CHOICES = 1 << 14 };
 
-// Sets after[s] to the value that `start` leaves in slot s.
-static void run_start(Model *model, Term *after) {
-  Terms *terms = model->terms;
-  for (uint32_t i = 0; i < model->start.update_count; i++) {
-    const Update *update = &model->start.updates[i];
-    if (!update->indexed) {
-      after[update->slot] = update->value;
-      continue;
-    }
-    List slots = terms_list(terms, update->slots);
-    for (uint32_t k = 0; k < slots.count; k++) {
-      Term here = term_binary(terms, TERM_EQUAL, update->index, term_constant(terms, k));
-      Term *value = &after[slots.items[k]];
-      *value = term_if(terms, term_and(terms, update->condition, here), update->value, *value);
-    }
-  }
-}
-
-// Replaces the overwritten choices by the values that make up combination number `number`.
+// Replaces the overwritten choices by the values that make up combination number `number`. Here and
+// below, after[s] is the value that `start` leaves in slot s.
 static void choose(Model *model, const Term *after, uint64_t number, Term *replacements) {
   for (size_t i = 0; i < model->free_slots.count; i++) {
     uint32_t slot = model->free_slots.items[i];
@@ -76,7 +59,8 @@ bool model_initial(Model *model, Term *term) {
   Term *replacements = after + slots;
   for (uint32_t slot = 0; slot < slots; slot++)
     after[slot] = replacements[slot] = term_slot(model->terms, slot);
-  run_start(model, after);
+  for (uint32_t i = 0; i < model->start.update_count; i++)
+    after[model->start.updates[i].slot] = model->start.updates[i].value;
   uint64_t count = count_combinations(model, after);
   for (uint64_t number = 0; number < count && !budget_spent(model->budget); number++) {
     choose(model, after, number, replacements);

@@ -154,7 +154,8 @@ typedef struct Model {
   const char *const *labels;
 
   // The initial states are what `start` makes of each state in which the `free_slots` have any
-  // values of their ranges. Its terms read no other slot, and it assigns all the others.
+  // values of their ranges. Its terms read no other slot, and it assigns all the others, by
+  // updates that are not indexed.
   Action start;
   IndexVector free_slots;
 

@@ -194,11 +194,11 @@ static void read_start(Structure *structure) {
   cone_add(&cone, model->start.guard);
   for (uint32_t i = 0; i < model->start.update_count; i++) {
     const Update *update = &model->start.updates[i];
-    if (!update->indexed && term_is_constant(model->terms, update->value,
-                                             &structure->sites.items[update->slot].marking))
+    if (term_is_constant(model->terms, update->value,
+                         &structure->sites.items[update->slot].marking))
       continue;
-    cone_add_update(&cone, update);
-    influence_targets(model, update, &slots);
+    cone_add(&cone, update->value);
+    (void)vector_push(model->budget, &slots, update->slot);
   }
   influence_slots(model, &cone, 0, &slots);
   for (size_t i = 0; i < slots.count; i++)
