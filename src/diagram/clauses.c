@@ -87,20 +87,9 @@ static bool impose(ActionCutter *cutter, Term term, bool truth, unsigned depth) 
   if (node->op == (truth ? TERM_AND : TERM_OR))
     return impose(cutter, node->operands[0], truth, depth + 1) &&
            impose(cutter, node->operands[1], truth, depth + 1);
-  if (node->op == TERM_SLOT)
-    return narrow(cutter, node->detail, (Range){truth, truth});
-  if (node->op != TERM_LESS && (node->op != TERM_EQUAL || !truth))
-    return false;
-  bool slot_first = term_node(terms, node->operands[0])->op == TERM_SLOT;
-  const TermNode *slot = term_node(terms, node->operands[!slot_first]);
-  int64_t bound = 0;
-  if (slot->op != TERM_SLOT || !term_is_constant(terms, node->operands[slot_first], &bound) ||
-      !range_is_bounded((Range){bound, bound}))
-    return false;
-  return narrow(cutter, slot->detail,
-                node->op == TERM_EQUAL ? (Range){bound, bound}
-                : slot_first == truth  ? (Range){INT64_MIN, bound - truth}
-                                       : (Range){bound + truth, INT64_MAX});
+  SlotDemand demand;
+  return condition_is_demand(terms, term, truth, &demand) &&
+         narrow(cutter, demand.slot, demand.range);
 }
 
 static bool box_is_empty(const ActionCutter *cutter) {

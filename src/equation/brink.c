@@ -69,26 +69,23 @@ static bool add_way(Approach *approach, const Action *action) {
   return approach->terms < MOST_TERMS && vector_push(approach->model->budget, &approach->ways, way);
 }
 
-static void note_reads(Approach *approach) {
-  const Terms *terms = approach->model->terms;
-  for (size_t i = 0; i < approach->cone.order.count; i++) {
-    const TermNode *node = term_node(terms, approach->cone.order.items[i]);
-    List slots = node->op == TERM_LOAD ? terms_list(terms, node->detail) : (List){0};
-    if (node->op == TERM_SLOT)
-      bitset_add(approach->read, node->detail);
-    for (uint32_t k = 0; k < slots.count; k++)
-      bitset_add(approach->read, (size_t)slots.items[k]);
-  }
+static bool note_reads(Approach *approach) {
+  IndexVector slots = {0};
+  bool ok = cone_slots(&approach->cone, 0, &slots);
+  for (size_t i = 0; i < slots.count; i++)
+    bitset_add(approach->read, slots.items[i]);
+  vector_free(approach->model->budget, &slots);
+  return ok;
 }
 
 static bool find_ways(Approach *approach, const int64_t *start, const TokenNet *net) {
   Model *model = approach->model;
   for (uint32_t slot = 0; slot < model_slot_count(model); slot++)
     approach->after[slot] = term_slot(model->terms, slot);
-  if (!cone_add(&approach->cone, approach->condition) || may_hold_at_start(approach, start))
+  if (!cone_add(&approach->cone, approach->condition) || may_hold_at_start(approach, start) ||
+      !note_reads(approach))
     return false;
   leave_alone(approach, &model->start);
-  note_reads(approach);
   for (size_t i = 0; i < net->moves.count; i++)
     if (net->moves.items[i].action != NO_ACTION &&
         !add_way(approach, &model->actions.items[net->moves.items[i].action]))

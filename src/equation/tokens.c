@@ -11,7 +11,7 @@ enum { MOST_VALUES = 64, ACTIONS_A_POLL = 256 };
 
 typedef struct SlotHabit {
   Range start;
-  bool assigned, scattered;
+  bool assigned;
   uint32_t leaving, arriving; // the piles of a token between values; 0 until they are needed
   uint32_t seen;              // 1 + the last action that has dealt with the slot
 } SlotHabit;
@@ -24,30 +24,17 @@ typedef struct Piling {
   Range *ranges;
   Inference *inference;
   Cone cone;
-  VECTOR(bool) lists; // by id: its slots are known to be scattered
+  uint64_t *scattered;
 } Piling;
 
-static bool note_scattered(Piling *piling, ListId list) {
-  if (!vector_reserve(piling->budget, &piling->lists, (size_t)list + 1))
-    return false;
-  List slots = terms_list(piling->terms, list);
-  for (uint32_t i = 0; !piling->lists.items[list] && i < slots.count; i++)
-    piling->habits[slots.items[i]].scattered = true;
-  piling->lists.items[list] = true;
-  return true;
-}
-
-static bool note_habits(Piling *piling, const Action *action) {
+static void note_habits(Piling *piling, const Action *action) {
   for (uint32_t i = 0; i < action->update_count; i++) {
     const Update *update = &action->updates[i];
     int64_t amount = 0;
-    if (update->indexed && !note_scattered(piling, update->slots))
-      return false;
     if (!update->indexed &&
         !(update_is_increment(piling->terms, update, &amount) && range_has(MODEST, amount)))
       piling->habits[update->slot].assigned = true;
   }
-  return true;
 }
 
 static void note_starts(Piling *piling, const int64_t *start) {
@@ -105,7 +92,7 @@ static bool add_piles(Piling *piling, uint32_t slot) {
   bool small =
       range_covers(MODEST, range) && !range_is_empty(range) && range.hi - range.lo < MOST_VALUES;
   *piles = (SlotPiles){.range = range, .first = NO_PILE};
-  if (habit->scattered || !(counts || small))
+  if (bitset_has(piling->scattered, slot) || !(counts || small))
     return true;
   piles->first = (uint32_t)piling->net->piles.count;
   piles->by_value = !counts;
@@ -203,8 +190,8 @@ static bool build(Piling *piling, Bounds *bounds, const int64_t *start) {
   for (uint32_t slot = 0; slot < slots; slot++)
     piling->ranges[slot] = bounds_range(bounds, term_slot(model->terms, slot));
   note_starts(piling, start);
-  for (size_t i = 0; ok && i < model->actions.count; i++)
-    ok = note_habits(piling, &model->actions.items[i]);
+  for (size_t i = 0; i < model->actions.count; i++)
+    note_habits(piling, &model->actions.items[i]);
   for (uint32_t slot = 0; ok && slot < slots; slot++)
     ok = add_piles(piling, slot);
   for (uint32_t i = 0; ok && i < model->actions.count; i++)
@@ -226,14 +213,15 @@ bool tokens_find(TokenNet *net, Model *model, Bounds *bounds, const int64_t *sta
                    .habits = budget_alloc(budget, slots, sizeof(SlotHabit)),
                    .ranges = budget_alloc(budget, slots, sizeof(Range)),
                    .inference = inference_new(model->terms),
-                   .cone = {.terms = model->terms}};
-  bool ok = net->slots && piling.habits && piling.ranges && piling.inference &&
+                   .cone = {.terms = model->terms},
+                   .scattered = scattered_slots(model)};
+  bool ok = net->slots && piling.habits && piling.ranges && piling.inference && piling.scattered &&
             build(&piling, bounds, start);
   budget_free(budget, piling.habits);
   budget_free(budget, piling.ranges);
   inference_free(piling.inference);
   cone_clear(&piling.cone);
-  vector_free(budget, &piling.lists);
+  budget_free(budget, piling.scattered);
   return ok;
 }
 

@@ -1,8 +1,5 @@
 #include "model/cone.h"
 
-#include "model/model.h"
-#include "model/term_store.h"
-
 bool cone_add_leaf(Cone *cone, Term term) {
   Budget *budget = terms_budget(cone->terms);
   if (cone_has(cone, term))
@@ -46,6 +43,18 @@ bool cone_add(Cone *cone, Term term) {
 bool cone_add_update(Cone *cone, const Update *update) {
   return cone_add(cone, update->value) &&
          (!update->indexed || (cone_add(cone, update->index) && cone_add(cone, update->condition)));
+}
+
+bool cone_slots(const Cone *cone, size_t first, IndexVector *slots) {
+  bool ok = true;
+  for (size_t i = first; ok && i < cone->order.count; i++) {
+    const TermNode *node = term_node(cone->terms, cone->order.items[i]);
+    if (node->op == TERM_SLOT)
+      ok = vector_push(terms_budget(cone->terms), slots, node->detail);
+    else if (node->op == TERM_LOAD)
+      ok = terms_list_slots(cone->terms, node->detail, slots);
+  }
+  return ok;
 }
 
 void cone_clear(Cone *cone) {

@@ -2,7 +2,7 @@
 // to their number. `(Cone){.terms = terms}` is an empty cone.
 #pragma once
 
-#include "model/term.h"
+#include "model/model.h"
 
 enum { CONE_PAGE = 512 };
 
@@ -20,8 +20,12 @@ typedef struct Cone {
 bool cone_add(Cone *cone, Term term);
 
 // Adds the terms that an update reads.
-typedef struct Update Update;
+
 bool cone_add_update(Cone *cone, const Update *update);
+
+// Appends the slots that the members from position `first` on read, perhaps with repeats. False if
+// the budget refuses.
+bool cone_slots(const Cone *cone, size_t first, IndexVector *slots);
 
 static inline uint32_t cone_position(const Cone *cone, Term term) {
   return cone->positions.items[cone->pages.items[term / CONE_PAGE] - CONE_PAGE + term % CONE_PAGE];

@@ -12,7 +12,6 @@ typedef struct Incidence {
   Range *types;        // by slot
   uint32_t *writer;    // by slot: 1 + the last action found to write it
   uint64_t *irregular; // the slots that some action changes by no constant
-  VECTOR(bool) lists;  // by id: its slots are known to be irregular
   bool assumed;        // the inference has the guard of the action in hand
 } Incidence;
 
@@ -41,16 +40,6 @@ static bool constant_change(Incidence *incidence, const Action *action, const Up
          !__builtin_sub_overflow(after.lo, before.lo, change);
 }
 
-static bool note_indexed(Incidence *incidence, ListId list) {
-  if (!vector_reserve(incidence->model->budget, &incidence->lists, (size_t)list + 1))
-    return false;
-  List slots = terms_list(incidence->model->terms, list);
-  for (uint32_t i = 0; !incidence->lists.items[list] && i < slots.count; i++)
-    bitset_add(incidence->irregular, (size_t)slots.items[i]);
-  incidence->lists.items[list] = true;
-  return true;
-}
-
 // The last update of a slot is the one that counts.
 static bool add_action(Incidence *incidence, uint32_t number) {
   const Action *action = &incidence->model->actions.items[number];
@@ -59,10 +48,8 @@ static bool add_action(Incidence *incidence, uint32_t number) {
   for (uint32_t i = action->update_count; ok && i-- > 0;) {
     const Update *update = &action->updates[i];
     int64_t change = 0;
-    if (update->indexed) {
-      ok = note_indexed(incidence, update->slots);
-    } else if (incidence->writer[update->slot] != number + 1 &&
-               !bitset_has(incidence->irregular, update->slot)) {
+    if (!update->indexed && incidence->writer[update->slot] != number + 1 &&
+        !bitset_has(incidence->irregular, update->slot)) {
       incidence->writer[update->slot] = number + 1;
       if (constant_change(incidence, action, update, &change) && change != INT64_MIN)
         ok = equations_add(&incidence->equations, update->slot, change);
@@ -105,7 +92,7 @@ bool conserved_find(const Model *model, Conserved *conserved) {
                          .inference = inference_new(model->terms),
                          .types = budget_alloc(budget, slots, sizeof(Range)),
                          .writer = budget_alloc(budget, slots, sizeof(uint32_t)),
-                         .irregular = bitset_new(budget, slots)};
+                         .irregular = scattered_slots(model)};
   bool ok = conserved->starts && incidence.inference && incidence.types && incidence.writer &&
             incidence.irregular && add_equations(&incidence) &&
             nullspace_basis(&incidence.equations, &conserved->arena, &conserved->basis) &&
@@ -117,7 +104,7 @@ bool conserved_find(const Model *model, Conserved *conserved) {
   budget_free(budget, incidence.types);
   budget_free(budget, incidence.writer);
   budget_free(budget, incidence.irregular);
-  vector_free(budget, &incidence.lists);
+
   return ok;
 }
 

@@ -1,10 +1,53 @@
 #include "model/footprint.h"
 
+#include "base/bitset.h"
+#include "model/term_store.h"
+
 bool update_is_increment(const Terms *terms, const Update *update, int64_t *amount) {
   const TermNode *sum = term_node(terms, update->value);
   const TermNode *old = term_node(terms, sum->operands[0]);
   return !update->indexed && sum->op == TERM_ADD && old->op == TERM_SLOT &&
          old->detail == update->slot && term_is_constant(terms, sum->operands[1], amount);
+}
+
+// A constant is always a comparison's right operand.
+bool condition_is_demand(const Terms *terms, Term condition, bool truth, SlotDemand *demand) {
+  const TermNode *node = term_node(terms, condition);
+  if (node->op == TERM_NOT) {
+    node = term_node(terms, node->operands[0]);
+    truth = !truth;
+  }
+  if (node->op == TERM_SLOT) {
+    *demand = (SlotDemand){node->detail, truth ? (Range){1, INT64_MAX} : (Range){INT64_MIN, 0}};
+    return true;
+  }
+  const TermNode *slot = term_node(terms, node->operands[0]);
+  int64_t bound = 0;
+  if ((node->op != TERM_LESS && (node->op != TERM_EQUAL || !truth)) || slot->op != TERM_SLOT ||
+      !term_is_constant(terms, node->operands[1], &bound) ||
+      !range_is_bounded((Range){bound, bound}))
+    return false;
+  *demand = (SlotDemand){slot->detail, node->op == TERM_EQUAL ? (Range){bound, bound}
+                                       : truth                ? (Range){INT64_MIN, bound - 1}
+                                                              : (Range){bound, INT64_MAX}};
+  return true;
+}
+
+uint64_t *scattered_slots(const Model *model) {
+  uint64_t *lists = bitset_new(model->budget, terms_list_count(model->terms));
+  uint64_t *scattered = lists ? bitset_new(model->budget, model_slot_count(model)) : NULL;
+  for (size_t i = 0; scattered && i < model->actions.count; i++)
+    for (uint32_t k = 0; k < model->actions.items[i].update_count; k++) {
+      const Update *update = &model->actions.items[i].updates[k];
+      if (!update->indexed || bitset_has(lists, update->slots))
+        continue;
+      bitset_add(lists, update->slots);
+      List slots = terms_list(model->terms, update->slots);
+      for (uint32_t at = 0; at < slots.count; at++)
+        bitset_add(scattered, (size_t)slots.items[at]);
+    }
+  budget_free(model->budget, lists);
+  return scattered;
 }
 
 static SlotUse *use_of(const Footprint *footprint, uint32_t slot) {
@@ -46,16 +89,12 @@ static bool note_update(Footprint *footprint, const Update *update) {
 
 // Whether the conjunct is `slot >= amount`, for just the amount that the action takes.
 static bool tests_input(Footprint *footprint, Term conjunct) {
-  const Terms *terms = footprint->model->terms;
-  const TermNode *negation = term_node(terms, conjunct);
-  const TermNode *less = term_node(terms, negation->operands[0]);
-  const TermNode *slot = term_node(terms, less->operands[0]);
-  int64_t amount = 0;
-  if (negation->op != TERM_NOT || less->op != TERM_LESS || slot->op != TERM_SLOT ||
-      !term_is_constant(terms, less->operands[1], &amount) || !use_of(footprint, slot->detail))
+  SlotDemand demand;
+  if (!condition_is_demand(footprint->model->terms, conjunct, true, &demand) ||
+      demand.range.hi != INT64_MAX || !use_of(footprint, demand.slot))
     return false;
-  int64_t *untested = &footprint->untested.items[footprint->positions.items[slot->detail]];
-  if (amount <= 0 || *untested != amount)
+  int64_t *untested = &footprint->untested.items[footprint->positions.items[demand.slot]];
+  if (demand.range.lo <= 0 || *untested != demand.range.lo)
     return false;
   *untested = 0;
   return true;

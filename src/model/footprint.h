@@ -34,3 +34,15 @@ void footprint_clear(Footprint *footprint);
 
 // Whether the update is `slot := slot + amount`, for a constant amount.
 bool update_is_increment(const Terms *terms, const Update *update, int64_t *amount);
+
+typedef struct SlotDemand {
+  uint32_t slot;
+  Range range;
+} SlotDemand;
+
+// Whether the condition has this truth just where one slot is in a range, as `x < 3` does.
+bool condition_is_demand(const Terms *terms, Term condition, bool truth, SlotDemand *demand);
+
+// The set of slots that some action's indexed update may write, in time linear in the model. The
+// caller frees it. NULL if the budget refuses.
+uint64_t *scattered_slots(const Model *model);

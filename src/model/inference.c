@@ -2,7 +2,6 @@
 
 #include "model/arithmetic.h"
 #include "model/interval.h"
-#include "model/term_store.h"
 
 #include <glib.h>
 

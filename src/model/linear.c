@@ -1,7 +1,5 @@
 #include "model/linear.h"
 
-#include "model/term_store.h"
-
 #include <stdlib.h>
 
 enum { FARTHEST_PARTNER = 32 };

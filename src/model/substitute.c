@@ -1,6 +1,5 @@
 // Substitution of terms for slots.
 #include "model/cone.h"
-#include "model/term_store.h"
 
 // A search tree over the replaced slots, whose outermost branches do the clamping.
 static Term select_slot(Terms *terms, Term index, const int64_t *slots, uint32_t from, uint32_t to,

@@ -53,6 +53,7 @@ typedef struct Terms Terms;
 
 Terms *terms_new(Budget *budget);
 void terms_free(Terms *terms);
+Budget *terms_budget(const Terms *terms);
 uint32_t terms_count(const Terms *terms);
 
 // Makes adding this many terms cheaper. False if the budget refuses.
@@ -71,6 +72,9 @@ Range terms_slot_range(const Terms *terms, uint32_t slot);
 // Interns a copy of a list that is not empty, in time linear in its length.
 ListId terms_add_list(Terms *terms, const int64_t *items, uint32_t count);
 List terms_list(const Terms *terms, ListId list);
+
+// Appends the entries of a list of slots. False if the budget refuses.
+bool terms_list_slots(const Terms *terms, ListId list, IndexVector *slots);
 
 Term term_constant(Terms *terms, int64_t value);
 Term term_slot(Terms *terms, uint32_t slot);

@@ -140,6 +140,15 @@ List terms_list(const Terms *terms, ListId list) {
   return terms->lists.items[list]->list;
 }
 
+bool terms_list_slots(const Terms *terms, ListId list, IndexVector *slots) {
+  List entries = terms_list(terms, list);
+  if (!vector_reserve(terms->budget, slots, slots->count + entries.count))
+    return false;
+  for (uint32_t i = 0; i < entries.count; i++)
+    slots->items[slots->count++] = (uint32_t)entries.items[i];
+  return true;
+}
+
 static Range loaded_range(Terms *terms, ListId id) {
   StoredList *stored = terms->lists.items[id];
   if (!stored->loaded_known) {

@@ -8,4 +8,3 @@
 Term terms_intern(Terms *terms, TermNode node);
 
 uint32_t terms_list_count(const Terms *terms);
-Budget *terms_budget(const Terms *terms);

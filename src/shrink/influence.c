@@ -4,29 +4,6 @@
 
 enum { WORK_TO_CUT = 20 }; // for each tie, update, term or slot
 
-static void add_list(const Model *model, ListId id, IndexVector *slots) {
-  List list = terms_list(model->terms, id);
-  for (uint32_t i = 0; i < list.count; i++)
-    (void)vector_push(model->budget, slots, (uint32_t)list.items[i]);
-}
-
-void influence_slots(const Model *model, const Cone *cone, size_t from, IndexVector *slots) {
-  for (size_t i = from; i < cone->order.count; i++) {
-    const TermNode *node = term_node(model->terms, cone->order.items[i]);
-    if (node->op == TERM_SLOT)
-      (void)vector_push(model->budget, slots, node->detail);
-    else if (node->op == TERM_LOAD)
-      add_list(model, node->detail, slots);
-  }
-}
-
-void influence_targets(const Model *model, const Update *update, IndexVector *slots) {
-  if (update->indexed)
-    add_list(model, update->slots, slots);
-  else
-    (void)vector_push(model->budget, slots, update->slot);
-}
-
 void influence_begin_cone(Model *model, Cone *cone) {
   cone_truncate(cone, 0);
   if (model->can_step > TERM_TRUE && cone_add_leaf(cone, term_not(model->terms, model->can_step)))
@@ -105,7 +82,7 @@ static void read_conditions(Model *model, const IndexVector *roots, bool conjoin
       if (cone_position(&cone, node->operands[k]) < leaves)
         concern->keeps |= KEEP_STEPS;
   }
-  influence_slots(model, &cone, leaves, &concern->slots);
+  cone_slots(&cone, leaves, &concern->slots);
   cone_clear(&cone);
 }
 
@@ -148,12 +125,15 @@ static void list_writers(Influence *influence, uint32_t move, const Action *acti
   const Structure *structure = influence->structure;
   IndexVector *targets = &influence->pending;
   for (uint32_t i = 0; i < action->update_count; i++) {
-    if (structure_is_opaque(structure, &action->updates[i]))
-      influence_targets(structure->model, &action->updates[i], targets);
+    const Update *update = &action->updates[i];
+    if (update->indexed)
+      terms_list_slots(structure->model->terms, update->slots, targets);
+    else if (structure_is_opaque(structure, update))
+      (void)vector_push(structure->model->budget, targets, update->slot);
     while (targets->count) {
       uint32_t *first = &influence->first_writer[targets->items[--targets->count]];
       if (vector_push(structure->model->budget, &influence->writers,
-                      (Authorship){&action->updates[i], move, *first}))
+                      (Authorship){update, move, *first}))
         *first = (uint32_t)influence->writers.count;
     }
   }
@@ -178,7 +158,7 @@ static void need_array(Influence *influence, const Update *update, uint32_t slot
   const Model *model = influence->structure->model;
   uint32_t first = (uint32_t)terms_list(model->terms, update->slots).items[0];
   if (slot == first)
-    influence_targets(model, update, &influence->pending);
+    terms_list_slots(model->terms, update->slots, &influence->pending);
   else
     (void)vector_push(model->budget, &influence->pending, first);
 }
@@ -216,7 +196,7 @@ static void spread(Influence *influence) {
   for (uint32_t i = 0; structure->keeps & KEEP_ENDINGS && i < structure->moves.count; i++)
     need_move(influence, i);
   for (size_t scanned = 0;;) {
-    influence_slots(model, &influence->cone, scanned, &influence->pending);
+    cone_slots(&influence->cone, scanned, &influence->pending);
     scanned = influence->cone.order.count;
     if (!influence->pending.count)
       return;

@@ -17,10 +17,5 @@ bool influence_concern(Model *model, const Query *query, Concern *concern);
 // are constants.
 void influence_begin_cone(Model *model, Cone *cone);
 
-// These append slots, perhaps more than once: those that the cone's members read, from the position
-// `from` on, and those that the update may write.
-void influence_slots(const Model *model, const Cone *cone, size_t from, IndexVector *slots);
-void influence_targets(const Model *model, const Update *update, IndexVector *slots);
-
 // Removes the slots and moves that cannot affect what the structure keeps.
 void influence_cut(Structure *structure);

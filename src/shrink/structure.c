@@ -1,8 +1,8 @@
 #include "shrink/structure.h"
 
+#include "base/bitset.h"
 #include "base/order.h"
 #include "model/footprint.h"
-#include "shrink/influence.h"
 
 #include <stdlib.h>
 
@@ -82,16 +82,11 @@ bool structure_is_silent(const Structure *structure, const NetMove *move) {
 
 // Whether the conjunct is `slot >= need`.
 static bool is_threshold(const Terms *terms, Term conjunct, Tie *tie) {
-  const TermNode *node = term_node(terms, conjunct);
-  *tie = (Tie){.need = 1};
-  if (node->op == TERM_NOT) {
-    const TermNode *less = term_node(terms, node->operands[0]);
-    if (less->op != TERM_LESS || !term_is_constant(terms, less->operands[1], &tie->need))
-      return false;
-    node = term_node(terms, less->operands[0]);
-  }
-  tie->slot = node->detail;
-  return node->op == TERM_SLOT && tie->need > 0 && tie->need <= HEAVIEST_TIE;
+  SlotDemand demand;
+  if (!condition_is_demand(terms, conjunct, true, &demand))
+    return false;
+  *tie = (Tie){demand.slot, .need = demand.range.lo};
+  return demand.range.hi == INT64_MAX && tie->need > 0 && tie->need <= HEAVIEST_TIE;
 }
 
 typedef struct StructureReader {
@@ -110,17 +105,6 @@ static Tie *pending_tie(StructureReader *reader, uint32_t action, uint32_t slot)
   return tie;
 }
 
-static void spoil_targets(Structure *structure, const Update *update) {
-  if (!update->indexed) {
-    structure->sites.items[update->slot].plain = false;
-    return;
-  }
-  List slots = terms_list(structure->model->terms, update->slots);
-  structure->work += slots.count;
-  for (uint32_t i = 0; i < slots.count; i++)
-    structure->sites.items[slots.items[i]].plain = false;
-}
-
 static void read_update(StructureReader *reader, uint32_t action, const Update *update) {
   int64_t amount = 0;
   if (update_is_increment(reader->structure->model->terms, update, &amount) &&
@@ -131,7 +115,8 @@ static void read_update(StructureReader *reader, uint32_t action, const Update *
     if (fits)
       return;
   }
-  spoil_targets(reader->structure, update);
+  if (!update->indexed)
+    reader->structure->sites.items[update->slot].plain = false;
   cone_add_update(&reader->opaque, update);
 }
 
@@ -200,7 +185,7 @@ static void read_start(Structure *structure) {
     cone_add(&cone, update->value);
     (void)vector_push(model->budget, &slots, update->slot);
   }
-  influence_slots(model, &cone, 0, &slots);
+  cone_slots(&cone, 0, &slots);
   for (size_t i = 0; i < slots.count; i++)
     structure->sites.items[slots.items[i]] = (Site){.ties = NO_TIE, .seen = true};
   for (size_t i = 0; i < model->free_slots.count; i++)
@@ -215,7 +200,7 @@ static void read_actions(StructureReader *reader) {
   for (uint32_t i = 0; i < model->actions.count && budget_state(model->budget) == BUDGET_LEFT; i++)
     read_action(reader, i);
   reader->slots.count = 0;
-  influence_slots(model, &reader->opaque, 0, &reader->slots);
+  cone_slots(&reader->opaque, 0, &reader->slots);
   for (size_t i = 0; i < reader->slots.count; i++)
     structure->sites.items[reader->slots.items[i]].plain = false;
   for (size_t i = 0; i < structure->moves.count; i++)
@@ -237,9 +222,11 @@ bool structure_read(Structure *structure, Model *model, const int64_t *start) {
                                           .plain = terms_slot_range(model->terms, slot).lo == 0};
   if (!start)
     read_start(structure);
-  for (uint32_t slot = 0; slot < slots; slot++)
-    if (structure->sites.items[slot].marking > HEAVIEST_TIE)
+  uint64_t *scattered = scattered_slots(model);
+  for (uint32_t slot = 0; scattered && slot < slots; slot++)
+    if (bitset_has(scattered, slot) || structure->sites.items[slot].marking > HEAVIEST_TIE)
       structure->sites.items[slot].plain = false;
+  budget_free(budget, scattered);
   StructureReader reader = {structure, .opaque = {.terms = model->terms},
                             .pending = budget_alloc(budget, slots, sizeof(Tie))};
   if (reader.pending)

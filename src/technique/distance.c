@@ -1,7 +1,6 @@
 #include "technique/distance.h"
 
 #include "model/cone.h"
-#include "model/term_store.h"
 
 // Of one member of the cone, by the truth value that it is to take.
 typedef struct Remoteness {

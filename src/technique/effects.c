@@ -1,7 +1,6 @@
 #include "technique/effects.h"
 
 #include "model/arithmetic.h"
-#include "model/footprint.h"
 
 enum { ACTION_WORK = 300, ITEM_WORK = 40 };
 
@@ -29,16 +28,9 @@ Roster *rosters_sort(Arena *arena, const RosterEntries *entries, size_t keys) {
 }
 
 bool effects_slots_read(Effects *effects, const Cone *cone, IndexVector *slots) {
-  const Model *model = effects->model;
-  bool ok = true;
-  for (size_t i = 0; ok && i < cone->order.count; i++) {
-    const TermNode *node = term_node(model->terms, cone->order.items[i]);
-    List loaded = node->op == TERM_LOAD ? terms_list(model->terms, node->detail) : (List){0};
-    ok = node->op != TERM_SLOT || vector_push(model->budget, slots, node->detail);
-    for (uint32_t k = 0; ok && k < loaded.count; k++)
-      ok = vector_push(model->budget, slots, (uint32_t)loaded.items[k]);
-    effects->work += ITEM_WORK + loaded.count;
-  }
+  size_t before = slots->count;
+  bool ok = cone_slots(cone, 0, slots);
+  effects->work += ITEM_WORK * cone->order.count + slots->count - before;
   return ok;
 }
 
@@ -71,33 +63,12 @@ static SlotNote *note_of(Survey *survey, uint32_t slot) {
   return note;
 }
 
-static bool is_demand(const Terms *terms, Term conjunct, SlotDemand *demand) {
-  const TermNode *node = term_node(terms, conjunct);
-  bool negated = node->op == TERM_NOT;
-  if (negated)
-    node = term_node(terms, node->operands[0]);
-  if (node->op == TERM_SLOT) {
-    *demand = (SlotDemand){node->detail, {!negated, !negated}};
-    return true;
-  }
-  int64_t bound = 0;
-  if ((node->op != TERM_LESS && (node->op != TERM_EQUAL || negated)) ||
-      term_node(terms, node->operands[0])->op != TERM_SLOT ||
-      !term_is_constant(terms, node->operands[1], &bound) || bound == INT64_MIN)
-    return false;
-  demand->slot = term_node(terms, node->operands[0])->detail;
-  demand->range = node->op == TERM_EQUAL ? (Range){bound, bound}
-                  : negated              ? (Range){bound, INT64_MAX}
-                                         : (Range){INT64_MIN, bound - 1};
-  return true;
-}
-
 static bool find_demands(Survey *survey, Term guard) {
   survey->conjuncts.count = survey->demands.count = 0;
   bool ok = term_conjuncts(survey->terms, guard, &survey->conjuncts);
   for (size_t i = 0; ok && i < survey->conjuncts.count; i++) {
     SlotDemand demand;
-    if (!is_demand(survey->terms, survey->conjuncts.items[i], &demand))
+    if (!condition_is_demand(survey->terms, survey->conjuncts.items[i], true, &demand))
       continue;
     SlotNote *note = note_of(survey, demand.slot);
     Range both = range_meet(note->demanded, demand.range);

@@ -1,8 +1,7 @@
 // What each action asks of single slots and does to them, and the same by slot.
 #pragma once
 
-#include "model/cone.h"
-#include "model/model.h"
+#include "model/footprint.h"
 
 // A list of actions, or of other things by their numbers, that its user can tick off as a whole.
 typedef struct Roster {
@@ -19,12 +18,6 @@ typedef VECTOR(RosterEntry) RosterEntries;
 // A roster for each key below `keys`, in the arena. NULL if the budget refuses.
 Roster *rosters_sort(Arena *arena, const RosterEntries *entries, size_t keys);
 
-// The guard is false unless the slot is in the range.
-typedef struct SlotDemand {
-  uint32_t slot;
-  Range range;
-} SlotDemand;
-
 typedef enum { SHIFT_ADD, SHIFT_SET, SHIFT_OTHER } ShiftKind;
 
 typedef struct SlotShift {
@@ -35,9 +28,9 @@ typedef struct SlotShift {
 } SlotShift;
 
 typedef struct ActionEffect {
-  const SlotDemand *demands;
-  const SlotShift *shifts; // each slot once
-  const uint32_t *reads;   // by the updates, other than to add a constant to the slot itself
+  const SlotDemand *demands; // of the guard
+  const SlotShift *shifts;   // each slot once
+  const uint32_t *reads;     // by the updates, other than to add a constant to the slot itself
   uint32_t demand_count, shift_count, read_count;
 } ActionEffect;
 
@@ -54,6 +47,5 @@ typedef struct Effects {
 bool effects_find(Effects *effects, Model *model);
 void effects_clear(Effects *effects);
 
-// Appends the slots that the cone's members read, perhaps with repeats. False if the budget
-// refuses.
+// As cone_slots, with its work counted.
 bool effects_slots_read(Effects *effects, const Cone *cone, IndexVector *slots);
