@@ -3,6 +3,7 @@
 #include "diagram/forest.h"
 #include "model/arithmetic.h"
 #include "model/footprint.h"
+#include "model/interval.h"
 
 enum { MOST_EFFECTS = 1 << 20, MOST_ACTION_WORK = 30000000, MOST_DEPTH = 400 };
 enum { TERM_COST = 20, EFFECT_COST = 60 };
@@ -103,46 +104,13 @@ static Range range_of(const ActionCutter *cutter, Term term) {
   return cutter->ranges.items[cone_position(&cutter->cone, term)];
 }
 
-// A bound that stands for none is not a value.
 static bool is_settled(const ActionCutter *cutter, Term term) {
-  Range range = range_of(cutter, term);
-  return range.lo == range.hi && range_is_bounded(range);
-}
-
-static Range loaded_range(const ActionCutter *cutter, ListId list, Range index) {
-  List slots = terms_list(cutter->model->terms, list);
-  Range range = RANGE_EMPTY;
-  for (uint32_t i = clamp_index(index.lo, slots.count); i <= clamp_index(index.hi, slots.count);
-       i++, cutter->clauses->work++)
-    range = range_hull(range, cutter->box[slots.items[i]]);
-  return range;
-}
-
-static Range evaluate_node(const ActionCutter *cutter, const TermNode *node) {
-  const Terms *terms = cutter->model->terms;
-  if (!node->arity)
-    return node->op == TERM_SLOT ? cutter->box[node->detail] : node->range;
-  Range operands[3] = {0};
-  for (unsigned i = 0; i < node->arity; i++)
-    operands[i] = range_of(cutter, node->operands[i]);
-  if (node->op == TERM_LOAD)
-    return loaded_range(cutter, node->detail, operands[0]);
-  int64_t value = 0;
-  bool exact = is_settled(cutter, node->operands[0]);
-  if (exact && node->op == TERM_LOOK_UP)
-    value = list_entry(terms_list(terms, node->detail), operands[0].lo);
-  else
-    exact = exact && node->op >= TERM_ADD && node->op <= TERM_MAX &&
-            is_settled(cutter, node->operands[1]) &&
-            arithmetic_apply(node->op, operands[0].lo, operands[1].lo, &value);
-  return exact ? (Range){value, value} : arithmetic_node_range(terms, node, operands, RANGE_ALL);
+  return range_is_single(range_of(cutter, term));
 }
 
 // Finds the ranges of the cone's first terms.
 static void evaluate(ActionCutter *cutter, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    cutter->ranges.items[i] =
-        evaluate_node(cutter, term_node(cutter->model->terms, cutter->cone.order.items[i]));
+  interval_evaluate(&cutter->cone, 0, count, cutter->box, cutter->ranges.items);
   cutter->clauses->work += count * TERM_COST;
 }
 

@@ -38,17 +38,6 @@ const SlotDemand *state_box_obstacle(const StateBox *box, uint32_t action) {
   return NULL;
 }
 
-static Range range_of(const StateBox *box, Term term) {
-  const Terms *terms = box->cone.terms;
-  const TermNode *node = term_node(terms, term);
-  if (!node->arity)
-    return node->op == TERM_SLOT ? box->slots[node->detail] : node->range;
-  Range operands[3];
-  for (unsigned i = 0; i < node->arity; i++)
-    operands[i] = box->ranges.items[cone_position(&box->cone, node->operands[i])];
-  return interval_forward(terms, node, operands, box->slots);
-}
-
 Truth state_box_truth(StateBox *box, Term condition) {
   Cone *cone = &box->cone;
   size_t known = cone->order.count;
@@ -57,8 +46,7 @@ Truth state_box_truth(StateBox *box, Term condition) {
     state_box_forget(box);
     return TRUTH_UNKNOWN;
   }
-  for (size_t i = known; i < cone->order.count; i++)
-    box->ranges.items[i] = range_of(box, cone->order.items[i]);
+  interval_evaluate(cone, known, cone->order.count, box->slots, box->ranges.items);
   box->graph->work += TERM_WORK * (1 + cone->order.count - known);
   Range range = box->ranges.items[cone_position(cone, condition)];
   return range.lo == 1 ? TRUTH_TRUE : range.hi == 0 ? TRUTH_FALSE : TRUTH_UNKNOWN;

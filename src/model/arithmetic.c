@@ -65,7 +65,13 @@ static Range product_range(Range a, Range b) {
                  MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3])));
 }
 
+static Range only(int64_t value) {
+  return (Range){value, value};
+}
+
 static Range quotient_range(Range a, Range b) {
+  if (range_is_single(a) && range_is_single(b))
+    return only(euclid_quotient(a.lo, b.lo));
   if (b.lo < 0)
     return between(-magnitude(a), magnitude(a));
   if (b.lo == 0 || !range_is_bounded(a) || !range_is_bounded(b))
@@ -75,6 +81,8 @@ static Range quotient_range(Range a, Range b) {
 }
 
 static Range remainder_range(Range a, Range b) {
+  if (range_is_single(a) && range_is_single(b))
+    return only(euclid_remainder(a.lo, b.lo));
   Bound greatest = MAX(magnitude(b) - 1, 0);
   return between(0, a.lo >= 0 ? MIN(greatest, high(a)) : greatest);
 }

@@ -35,7 +35,7 @@ static inline int64_t list_entry(List list, int64_t index) {
 // False if the result is beyond 64 bits.
 bool arithmetic_apply(TermOp op, int64_t left, int64_t right, int64_t *result);
 
-// A range that holds every result for operands in the given ranges.
+// A range that holds every result for operands in the given ranges. It is exact for single numbers.
 Range arithmetic_range(TermOp op, Range left, Range right);
 
 // The same for a term that has operands, given their ranges. For TERM_LOAD, `loaded` is the hull of

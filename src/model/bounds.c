@@ -45,9 +45,7 @@ void bounds_free(Bounds *bounds) {
 }
 
 static Range plain_range(const Bounds *bounds, const TermNode *node) {
-  if (!node->arity)
-    return node->op == TERM_SLOT ? bounds->slots[node->detail] : node->range;
-  Range operands[3];
+  Range operands[3] = {0};
   for (unsigned i = 0; i < node->arity; i++)
     operands[i] = bounds->ranges.items[node->operands[i]];
   return interval_forward(bounds->model->terms, node, operands, bounds->slots);

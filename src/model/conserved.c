@@ -15,10 +15,6 @@ typedef struct Incidence {
   bool assumed;        // the inference has the guard of the action in hand
 } Incidence;
 
-static bool is_single(Range range) {
-  return range.lo == range.hi && range_is_bounded(range);
-}
-
 static bool constant_change(Incidence *incidence, const Action *action, const Update *update,
                             int64_t *change) {
   Terms *terms = incidence->model->terms;
@@ -36,7 +32,7 @@ static bool constant_change(Incidence *incidence, const Action *action, const Up
   }
   Range before = inference_range(incidence->inference, old);
   Range after = inference_range(incidence->inference, update->value);
-  return is_single(before) && is_single(after) &&
+  return range_is_single(before) && range_is_single(after) &&
          !__builtin_sub_overflow(after.lo, before.lo, change);
 }
 
@@ -121,7 +117,8 @@ bool conserved_total(const Conserved *conserved, WeightedSum sum, int64_t *total
   for (uint32_t i = 0; i < sum.count; i++) {
     Range start = conserved->starts[sum.summands[i].index];
     int64_t part = 0;
-    if (!is_single(start) || __builtin_mul_overflow(start.lo, sum.summands[i].weight, &part) ||
+    if (!range_is_single(start) ||
+        __builtin_mul_overflow(start.lo, sum.summands[i].weight, &part) ||
         __builtin_add_overflow(*total, part, total))
       return false;
   }

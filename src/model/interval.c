@@ -24,9 +24,22 @@ static Range selected_range(const Terms *terms, const TermNode *node, Range inde
 
 Range interval_forward(const Terms *terms, const TermNode *node, const Range *operands,
                        const Range *slots) {
+  if (!node->arity)
+    return node->op == TERM_SLOT ? slots[node->detail] : node->range;
   if (node->op == TERM_LOAD || node->op == TERM_LOOK_UP)
     return selected_range(terms, node, operands[0], slots);
   return arithmetic_node_range(terms, node, operands, RANGE_ALL);
+}
+
+void interval_evaluate(const Cone *cone, size_t first, size_t end, const Range *slots,
+                       Range *ranges) {
+  for (size_t i = first; i < end; i++) {
+    const TermNode *node = term_node(cone->terms, cone->order.items[i]);
+    Range operands[3] = {0};
+    for (unsigned k = 0; k < node->arity; k++)
+      operands[k] = ranges[cone_position(cone, node->operands[k])];
+    ranges[i] = interval_forward(cone->terms, node, operands, slots);
+  }
 }
 
 static Range at_least(Range range) {
@@ -38,7 +51,7 @@ static Range at_most(Range range) {
 }
 
 static Range unequal_to(Range own, Range other) {
-  if (other.lo != other.hi || !range_is_bounded(other))
+  if (!range_is_single(other))
     return own;
   return (Range){own.lo + (own.lo == other.lo), own.hi - (own.hi == other.hi)};
 }

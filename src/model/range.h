@@ -17,6 +17,11 @@ static inline bool range_is_bounded(Range range) {
   return range.lo != INT64_MIN && range.hi != INT64_MAX;
 }
 
+// Whether it holds just one number, which does not stand for "no bound".
+static inline bool range_is_single(Range range) {
+  return range.lo == range.hi && range_is_bounded(range);
+}
+
 static inline bool range_has(Range range, int64_t value) {
   return range.lo <= value && value <= range.hi;
 }

@@ -220,7 +220,7 @@ bool terms_reserve(Terms *terms, size_t more) {
 Term terms_intern(Terms *terms, TermNode node) {
   if (node.op != TERM_CONSTANT) {
     node.range = node_range(terms, &node);
-    if (node.range.lo == node.range.hi && range_is_bounded(node.range))
+    if (range_is_single(node.range))
       node = (TermNode){.op = TERM_CONSTANT, .range = node.range};
   }
   if (terms->nodes.count * 2 >= terms->table_size && !grow_table(terms, 0))

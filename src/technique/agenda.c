@@ -51,7 +51,7 @@ void agenda_narrow(Agenda *agenda, uint32_t index, Range greatest) {
     return;
   query->greatest = range_meet(query->greatest, greatest);
   query->techniques |= agenda->technique;
-  if (query->greatest.lo == query->greatest.hi && range_is_bounded(query->greatest)) {
+  if (range_is_single(query->greatest)) {
     query->reply.truth = TRUTH_TRUE;
     query->open = false;
   }
