@@ -50,7 +50,8 @@ static bool link_up(Arranger *arranger, const StepClauses *clauses, const Weight
       !(arranger->queue = arena_alloc(arena, vertices, sizeof(uint32_t))) ||
       !(arranger->scores = arena_alloc(arena, vertices + 2, sizeof(int64_t))) ||
       !(arranger->stages = arena_alloc(arena, vertices, 1)) ||
-      !(arranger->ranks = arena_alloc(arena, links + 2 * vertices, sizeof(RankedVertex))))
+      !(arranger->ranks = arena_alloc(arena, arranger->slots, sizeof(RankedVertex))) ||
+      !vector_reserve(arena->budget, &arranger->front, links + vertices))
     return false;
   add_links(arranger, clauses, sums, true);
   for (size_t i = 1; i <= vertices; i++)
@@ -76,6 +77,13 @@ static uint64_t measure(Arranger *arranger, const uint32_t *order, int64_t *tilt
     }
   }
   return span;
+}
+
+static int compare_vertices(const void *left, const void *right) {
+  const RankedVertex *a = left;
+  const RankedVertex *b = right;
+  return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                          : (a->vertex > b->vertex) - (a->vertex < b->vertex);
 }
 
 static void take_ranks(Arranger *arranger, uint32_t *order) {
@@ -249,6 +257,7 @@ bool arrange_slots(const StepClauses *clauses, const WeightedSums *sums, uint32_
       order[slots - 1 - arranger.positions[slot]] = slot;
   }
   *work += arranger.work;
+  vector_free(clauses->budget, &arranger.front);
   arena_clear(&arranger.arena);
   return ok;
 }

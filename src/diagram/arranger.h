@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/heap.h"
 
 enum { LINK_COST = 4, RANK_COST = 60 };
 
@@ -21,8 +22,8 @@ typedef struct Arranger {
   uint32_t *distances, *queue;
   int64_t *scores;
   uint8_t *stages;
-  RankedVertex *ranks;
-  size_t rank_count;
+  RankedVertex *ranks; // one for each slot
+  Heap front;          // of Sloan's numbering; it has room for every push
   uint64_t work;
 } Arranger;
 
@@ -32,13 +33,6 @@ typedef struct Arranger {
 
 static inline uint32_t vertex_degree(const Arranger *arranger, uint32_t vertex) {
   return arranger->firsts[vertex + 1] - arranger->firsts[vertex];
-}
-
-static inline int compare_vertices(const void *left, const void *right) {
-  const RankedVertex *a = left;
-  const RankedVertex *b = right;
-  return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
-                          : (a->vertex > b->vertex) - (a->vertex < b->vertex);
 }
 
 // Sloan's numbering (1986) crosses each component from one end to the other, and prefers, by this

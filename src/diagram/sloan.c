@@ -1,3 +1,4 @@
+// Sloan's numbering, as arranger.h declares it.
 #include "diagram/arranger.h"
 
 // Gives the vertices of a component their distances from the source, plus one, and returns a
@@ -24,37 +25,16 @@ static uint32_t spread(Arranger *arranger, uint32_t source, bool keeps) {
   return far;
 }
 
-static void heap_push(Arranger *arranger, RankedVertex rank) {
-  size_t at = arranger->rank_count++;
-  for (; at && compare_vertices(&rank, &arranger->ranks[(at - 1) / 2]) < 0; at = (at - 1) / 2)
-    arranger->ranks[at] = arranger->ranks[(at - 1) / 2];
-  arranger->ranks[at] = rank;
-  arranger->work += RANK_COST;
-}
-
-static uint32_t heap_pop(Arranger *arranger) {
-  RankedVertex *ranks = arranger->ranks;
-  uint32_t least = ranks[0].vertex;
-  size_t count = --arranger->rank_count;
-  size_t at = 0;
-  for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-    child += child + 1 < count && compare_vertices(&ranks[child + 1], &ranks[child]) < 0;
-    if (compare_vertices(&ranks[count], &ranks[child]) <= 0)
-      break;
-    ranks[at] = ranks[child];
-  }
-  ranks[at] = ranks[count];
-  return least;
-}
-
 enum { STAGE_OUTSIDE, STAGE_FRONT, STAGE_NUMBERED };
 
 // A vertex's score counts those of its neighbours, and itself, that have left the outside.
 static void favour(Arranger *arranger, uint32_t vertex, int64_t weight) {
   int64_t growth = vertex_degree(arranger, vertex) + 1 - ++arranger->scores[vertex];
-  if (arranger->stages[vertex] != STAGE_NUMBERED)
-    heap_push(arranger,
-              (RankedVertex){weight * growth - 2 * (int64_t)arranger->distances[vertex], vertex});
+  if (arranger->stages[vertex] == STAGE_NUMBERED)
+    return;
+  int64_t rank = weight * growth - 2 * (int64_t)arranger->distances[vertex] + INT32_MAX;
+  heap_push(arranger->arena.budget, &arranger->front, (uint64_t)rank << 32 | vertex);
+  arranger->work += RANK_COST;
 }
 
 static void enter_front(Arranger *arranger, uint32_t vertex, int64_t weight) {
@@ -72,8 +52,8 @@ void sloan_order(Arranger *arranger, int64_t weight, uint32_t *order) {
       continue;
     uint32_t end = spread(arranger, spread(arranger, seed, false), false);
     enter_front(arranger, spread(arranger, end, true), weight);
-    while (arranger->rank_count) {
-      uint32_t vertex = heap_pop(arranger);
+    while (arranger->front.count) {
+      uint32_t vertex = (uint32_t)heap_pop(&arranger->front);
       if (arranger->stages[vertex] == STAGE_NUMBERED)
         continue;
       enter_front(arranger, vertex, weight);

@@ -1,5 +1,6 @@
 #include "equation/simplex.h"
 
+#include "base/order.h"
 #include "model/arithmetic.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ enum { GREATEST_FACTOR = 1 << 30 };
 #define NO_ROW UINT32_MAX
 
 typedef struct TableauEntry {
-  uint32_t variable;
+  uint32_t variable; // first, for compare_indices
   int64_t factor;
 } TableauEntry;
 
@@ -173,16 +174,10 @@ uint32_t simplex_add_unknown(Simplex *simplex, double cost) {
   return (uint32_t)simplex->variables.count - 1;
 }
 
-static int compare_entries(const void *a, const void *b) {
-  uint32_t left = ((const TableauEntry *)a)->variable;
-  uint32_t right = ((const TableauEntry *)b)->variable;
-  return (left > right) - (left < right);
-}
-
 static void sort_entries(TableauEntries *entries) {
   for (size_t i = 1; i < entries->count; i++)
     if (entries->items[i - 1].variable > entries->items[i].variable)
-      qsort(entries->items, entries->count, sizeof *entries->items, compare_entries);
+      qsort(entries->items, entries->count, sizeof *entries->items, compare_indices);
 }
 
 uint32_t simplex_add_sum(Simplex *simplex, WeightedSum sum) {

@@ -5,6 +5,7 @@
 // of n unknowns is joined as a balanced tree, in time n log n.
 #include "model/nullspace.h"
 
+#include "base/order.h"
 #include "model/arithmetic.h"
 
 #include <assert.h>
@@ -127,12 +128,6 @@ static bool add_first_rows(Elimination *el, const Equations *equations) {
   for (uint32_t id = 0; ok && id < el->unknowns; id++)
     ok = file_row(el, id);
   return ok;
-}
-
-static int compare_indices(const void *left, const void *right) {
-  uint32_t a = ((const Summand *)left)->index;
-  uint32_t b = ((const Summand *)right)->index;
-  return (a > b) - (a < b);
 }
 
 static int64_t excess(const Elimination *el, uint32_t id, uint32_t equation) {

@@ -7,7 +7,7 @@
 #include "base/vector.h"
 
 typedef struct Summand {
-  uint32_t index;
+  uint32_t index; // first, for compare_indices
   int64_t weight; // neither 0 nor INT64_MIN
 } Summand;
 

@@ -1,5 +1,6 @@
 #include "model/stepper.h"
 
+#include "base/order.h"
 #include "model/arithmetic.h"
 
 #include <inttypes.h>
@@ -197,12 +198,6 @@ static bool plan_write(Stepper *stepper, const Update *update) {
          vector_push(stepper->model->budget, &stepper->writes, write);
 }
 
-static int compare_slots(const void *left, const void *right) {
-  uint32_t a = *(const uint32_t *)left;
-  uint32_t b = *(const uint32_t *)right;
-  return (a > b) - (a < b);
-}
-
 static void commit_writes(Stepper *stepper) {
   uint32_t *changes = stepper->changes.items;
   for (size_t i = 0; i < stepper->changes.count; i++)
@@ -215,7 +210,7 @@ static void commit_writes(Stepper *stepper) {
     ascending &= i == 0 || changes[i - 1] <= write.slot;
   }
   if (!ascending)
-    qsort(changes, stepper->writes.count, sizeof *changes, compare_slots);
+    qsort(changes, stepper->writes.count, sizeof *changes, compare_indices);
   size_t kept = 0;
   for (size_t i = 0; i < stepper->writes.count; i++)
     if (stepper->state[changes[i]] != stepper->before[changes[i]] &&

@@ -8,10 +8,6 @@
 
 enum { WORK_TO_READ = 150, WORK_TO_TIDY = 15 }; // for each tie, move or slot
 
-static int compare_ties(const void *a, const void *b) {
-  return compare_indices(&((const Tie *)a)->slot, &((const Tie *)b)->slot);
-}
-
 // Returns how many are left.
 static uint32_t merge_ties(Tie *ties, uint32_t count) {
   uint32_t sorted = 1;
@@ -19,7 +15,7 @@ static uint32_t merge_ties(Tie *ties, uint32_t count) {
     sorted++;
   if (sorted >= count)
     return count;
-  qsort(ties, count, sizeof *ties, compare_ties);
+  qsort(ties, count, sizeof *ties, compare_indices);
   uint32_t last = 0;
   for (uint32_t i = 1; i < count; i++) {
     if (ties[i].slot != ties[last].slot) {

@@ -21,8 +21,8 @@ enum {
 
 // All the arcs between a move and a plain slot. The need covers what the change takes.
 typedef struct Tie {
-  uint32_t slot, move;
-  uint32_t next; // of the same slot, or NO_TIE; its move may be gone
+  uint32_t slot, move; // in this order, for compare_indices
+  uint32_t next;       // of the same slot, or NO_TIE; its move may be gone
   int64_t need, change;
 } Tie;
 

@@ -1,5 +1,6 @@
 #include "stubborn/threshold.h"
 
+#include "base/order.h"
 #include "model/arithmetic.h"
 #include "model/linear.h"
 
@@ -32,12 +33,6 @@ void thresholds_clear(Thresholds *thresholds) {
   vector_free(budget, &thresholds->support);
 }
 
-static int compare_keys(const void *a, const void *b) {
-  uint32_t left = ((const RosterEntry *)a)->key;
-  uint32_t right = ((const RosterEntry *)b)->key;
-  return (left > right) - (left < right);
-}
-
 static Threshold *threshold_new(Thresholds *thresholds, const Multiple *multiples, size_t count,
                                 Range range) {
   Effects *effects = thresholds->effects;
@@ -58,7 +53,7 @@ static Threshold *threshold_new(Thresholds *thresholds, const Multiple *multiple
   if (!ok)
     return NULL;
   if (support->count)
-    qsort(support->items, support->count, sizeof *support->items, compare_keys);
+    qsort(support->items, support->count, sizeof *support->items, compare_indices);
   Threshold threshold = {
       addends, arena_copy(&effects->arena, support->items, support->count, sizeof(RosterEntry)),
       (uint32_t)count, (uint32_t)support->count, .range = range};

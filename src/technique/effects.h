@@ -11,7 +11,7 @@ typedef struct Roster {
 } Roster;
 
 typedef struct RosterEntry {
-  uint32_t key, item;
+  uint32_t key, item; // in this order, for compare_indices
 } RosterEntry;
 typedef VECTOR(RosterEntry) RosterEntries;
 
