@@ -171,13 +171,9 @@ static void state_atom(BalanceSheet *balance, Term atom, const TermNode *node) {
   that[!compares] = dilemma_either(balance->dilemma, above, within(balance, sum, INT64_MIN, -1));
 }
 
-static bool is_connective(const TermNode *node) {
-  return node->op == TERM_NOT || node->op == TERM_AND || node->op == TERM_OR;
-}
-
 static void state_term(BalanceSheet *balance, Term term) {
   const TermNode *node = term_node(balance->cone.terms, term);
-  if (!is_connective(node)) {
+  if (!term_op_is_connective(node->op)) {
     state_atom(balance, term, node);
     return;
   }
@@ -201,8 +197,8 @@ static void state_condition(BalanceSheet *balance, Term condition) {
   about(balance, condition)->wanted = true;
   for (size_t i = order->count; i-- > 0;) {
     const TermNode *node = term_node(balance->cone.terms, order->items[i]);
-    for (unsigned k = 0; balance->terms.items[i].wanted && is_connective(node) && k < node->arity;
-         k++)
+    for (unsigned k = 0;
+         balance->terms.items[i].wanted && term_op_is_connective(node->op) && k < node->arity; k++)
       about(balance, node->operands[k])->wanted = true;
   }
   for (size_t i = 0; i < order->count; i++)

@@ -64,8 +64,7 @@ static uint32_t next_query(const Equating *equating) {
     Work cost = (pursuit->spent + MAX(pursuit->effort, FIRST_EFFORT) / 4) *
                 (query->auxiliary ? AUXILIARY_HANDICAP : 1) *
                 (pursuit->steps_back ? INDUCTION_HANDICAP : 1);
-    if (query->open && query->kind != QUERY_FORMULA && query->reply.truth == TRUTH_UNKNOWN &&
-        !pursuit->over && cost < least) {
+    if (query_is_sought(query) && !pursuit->over && cost < least) {
       best = i;
       least = cost;
     }
@@ -131,7 +130,7 @@ static void take_solution(Equating *equating, uint32_t index) {
   EquationPursuit *pursuit = &equating->pursuits.items[index];
   equating->work += parikh_replay(equating->agenda, index, refuter_forms(equating->refuter)->net,
                                   balance_firings(equating->balance));
-  if (!query->open || query->reply.truth != TRUTH_UNKNOWN)
+  if (!query_is_sought(query))
     return;
   if (query->kind == QUERY_REACH || pursuit->steps_back)
     step_back(equating, pursuit);

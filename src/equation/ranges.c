@@ -23,11 +23,9 @@ static void close_ranges(void *state) {
 }
 
 static bool find_query(Ranging *ranging) {
-  for (; ranging->next < ranging->agenda->queries.count; ranging->next++) {
-    const Query *query = &ranging->agenda->queries.items[ranging->next];
-    if (query->open && query->kind != QUERY_FORMULA && query->reply.truth == TRUTH_UNKNOWN)
+  for (; ranging->next < ranging->agenda->queries.count; ranging->next++)
+    if (query_is_sought(&ranging->agenda->queries.items[ranging->next]))
       return true;
-  }
   return false;
 }
 

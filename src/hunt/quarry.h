@@ -11,10 +11,6 @@ typedef struct Quarry {
   uint64_t turn;
 } Quarry;
 
-static inline bool query_is_sought(const Query *query) {
-  return query->open && query->kind != QUERY_FORMULA && query->reply.truth == TRUTH_UNKNOWN;
-}
-
 uint32_t quarry_count(const Agenda *agenda);
 
 // Whether there are new queries, or many of those listed have been answered.

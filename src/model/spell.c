@@ -337,10 +337,6 @@ const char *spell_condition(Model *model, Term term, size_t most) {
   return spell(model, speller_truth, term, most, false);
 }
 
-const char *spell_number(Model *model, Term term, size_t most) {
-  return spell(model, speller_number, term, most, false);
-}
-
 const char *spell_reached(Model *model, Term term, bool is_condition, size_t most) {
   return spell(model, is_condition ? speller_truth : speller_number, term, most, true);
 }

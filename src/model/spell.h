@@ -5,12 +5,11 @@
 
 #include "model/model.h"
 
-// A condition, or a number, on one line in the model's arena. It may add terms to the model. NULL
+// A condition on one line in the model's arena. It may add terms to the model. NULL
 // if the text would be longer than `most` bytes, be nested hundreds deep or hold a number beyond 64
 // bits, or if the budget is spent.
 const char *spell_condition(Model *model, Term term, size_t most);
-const char *spell_number(Model *model, Term term, size_t most);
 
-// Either of those, for a term that is evaluated only where none of its divisors is 0. A division is
-// then written without a guard.
+// The same for a condition or a number that is evaluated only where none of its divisors is 0. A
+// division is then written without a guard.
 const char *spell_reached(Model *model, Term term, bool is_condition, size_t most);

@@ -1,5 +1,6 @@
 #include "model/state_read.h"
 
+#include "model/designator.h"
 #include "model/flow.h"
 #include "model/parts.h"
 
@@ -72,8 +73,8 @@ static char *stray_field(StateReader *reader, const Shape *shape, const char *na
 
 // The slots are zero, which is right for all but ranges.
 static void fill_start(const Shape *shape, int64_t *slots) {
-  if (shape->kind == SHAPE_NUMBER && shape->range.lo != INT64_MIN)
-    *slots = shape->range.lo;
+  if (shape->kind == SHAPE_NUMBER)
+    *slots = scalar_start(shape);
   for (uint32_t i = 0; shape->kind == SHAPE_RECORD && i < shape->count; i++) {
     fill_start(shape->fields[i].shape, slots);
     slots += shape->fields[i].shape->slots;

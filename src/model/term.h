@@ -33,6 +33,10 @@ typedef enum {
   TERM_LOAD,    // `detail` is a list of slots, and the operand an index into it, from 0
 } TermOp;
 
+static inline bool term_op_is_connective(TermOp op) {
+  return op == TERM_NOT || op == TERM_AND || op == TERM_OR;
+}
+
 typedef struct TermNode {
   uint8_t op, arity;
   Term operands[3];

@@ -46,6 +46,11 @@ typedef struct Query {
   uint32_t techniques; // a bit for each one that its reply rests on
 } Query;
 
+// Whether it is an open reach query or maximum with no answer yet.
+static inline bool query_is_sought(const Query *query) {
+  return query->open && query->kind != QUERY_FORMULA && query->reply.truth == TRUTH_UNKNOWN;
+}
+
 typedef struct Agenda {
   Model *model;         // the holder's alone, with its terms, formulas and budget
   const int64_t *start; // the only initial state, or NULL if there are several

@@ -8,14 +8,10 @@ typedef struct Remoteness {
   Term distance[2];
 } Remoteness;
 
-static bool is_connective(TermOp op) {
-  return op == TERM_NOT || op == TERM_AND || op == TERM_OR;
-}
-
 static void pass_wants_down(const Cone *cone, Remoteness *members) {
   for (size_t i = cone->order.count; i-- > 0;) {
     const TermNode *node = term_node(cone->terms, cone->order.items[i]);
-    for (unsigned k = 0; is_connective(node->op) && k < node->arity; k++)
+    for (unsigned k = 0; term_op_is_connective(node->op) && k < node->arity; k++)
       for (int value = 0; value <= 1; value++)
         members[cone_position(cone, node->operands[k])].wanted[value ^ (node->op == TERM_NOT)] |=
             members[i].wanted[value];
@@ -38,7 +34,7 @@ static Term member_distance(Terms *terms, const Cone *cone, const Remoteness *me
   TermNode node = *term_node(terms, term);
   if (node.op == TERM_LESS || (node.op == TERM_EQUAL && value))
     return comparison_distance(terms, node, value);
-  if (!is_connective(node.op))
+  if (!term_op_is_connective(node.op))
     return value ? term_not(terms, term) : term;
   const Remoteness *left = &members[cone_position(cone, node.operands[0])];
   if (node.op == TERM_NOT)

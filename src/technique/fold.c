@@ -26,7 +26,7 @@ static Formula atom(Folder *folder, Term term) {
   return term <= TERM_TRUE ? term : formula_leaf(folder->model->formulas, OP_ATOM, term, "p");
 }
 
-Formula fold_connective(Folder *folder, Operator op, Formula left, Formula right) {
+static Formula fold_connective(Folder *folder, Operator op, Formula left, Formula right) {
   Formula neutral = op == OP_AND;
   if (is_constant(left) || is_constant(right) || left == right)
     return left == neutral ? right : right == neutral || left == right ? left : !neutral;
@@ -72,6 +72,8 @@ static Formula goal_of(const Folder *folder, Formula path, Operator unary) {
   return node.op == (unary == OP_EVENTUALLY ? OP_UNTIL : OP_RELEASE) ? node.right : path;
 }
 
+static Formula fold_quantifier(Folder *folder, Operator op, Formula path);
+
 // For `Q (p U Q' (q U goal))` and its duals. `wide` is the quantifier that takes in the other: E
 // beside F, and A beside G.
 static Formula absorb(Folder *folder, Operator op, Formula path, Operator unary) {
@@ -97,7 +99,7 @@ static bool distributes(const Folder *folder, Operator op, FormulaNode node) {
           !node_of(folder, node.right).needs_path);
 }
 
-Formula fold_quantifier(Folder *folder, Operator op, Formula path) {
+static Formula fold_quantifier(Folder *folder, Operator op, Formula path) {
   FormulaNode node = node_of(folder, path);
   if (!node.needs_path)
     return path;

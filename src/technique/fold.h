@@ -25,11 +25,7 @@ void folder_forget(Folder *folder);
 // An equivalent in all reachable states.
 Formula fold_literal(Folder *folder, Literal literal);
 
-// These take and give folded formulas.
-Formula fold_connective(Folder *folder, Operator op, Formula left, Formula right);
-Formula fold_quantifier(Folder *folder, Operator op, Formula path);
-
-// An equivalent in just the state in which `holds` gives the truth of atoms.
+// Of a folded formula, an equivalent in just the state in which `holds` gives the truth of atoms.
 Formula fold_here(Folder *folder, Formula formula, Truth (*holds)(void *context, Term atom));
 
 // A condition on one state that is enough for the folded formula to hold there, or, with `needed`,

@@ -119,22 +119,19 @@ static Term some_test_of_a_column(const Maker *maker) {
 
 // Returns a condition that the appended text should be equivalent to.
 static Term append_some_invariant(const Maker *maker, GString *text) {
-  Model *model = maker->model;
+  Terms *terms = maker->model->terms;
   int choice = below(maker, 5);
-  Term term = choice == 0   ? some_number(maker, below(maker, 3))
-              : choice == 1 ? some_test_of_a_column(maker)
-                            : some_truth(maker, below(maker, 3));
-  const char *spelt = (choice ? spell_condition : spell_number)(model, term, ANY_LENGTH);
-  if (!spelt) {
-    CU_ASSERT(!range_is_bounded(term_range(model->terms, term)) || choice);
-    g_string_append(text, "\ninvariant true;");
-    return TERM_TRUE;
-  }
-  g_string_append_printf(text, choice ? "\ninvariant %s;" : "\ninvariant (%s) %% 3 == 0;", spelt);
-  return choice ? term
-                : term_binary(model->terms, TERM_EQUAL, TERM_FALSE,
-                              term_binary(model->terms, TERM_REMAINDER, term,
-                                          term_constant(model->terms, 3)));
+  Term subject = choice == 0   ? some_number(maker, below(maker, 3))
+                 : choice == 1 ? some_test_of_a_column(maker)
+                               : some_truth(maker, below(maker, 3));
+  Term term =
+      choice ? subject
+             : term_binary(terms, TERM_EQUAL, TERM_FALSE,
+                           term_binary(terms, TERM_REMAINDER, subject, term_constant(terms, 3)));
+  const char *spelt = spell_condition(maker->model, term, ANY_LENGTH);
+  CU_ASSERT(spelt || choice || !range_is_bounded(term_range(terms, subject)));
+  g_string_append_printf(text, "\ninvariant %s;", spelt ? spelt : "true");
+  return spelt ? term : TERM_TRUE;
 }
 
 // Returns the number of comparisons that were made.
@@ -200,10 +197,10 @@ static void long_and_deep_terms(void) {
     deep = i < 2000 ? term_binary(terms, TERM_DIVIDE, deep, term_constant(terms, 2)) : deep;
     sum = term_binary(terms, TERM_ADD, sum, y);
   }
-  CU_ASSERT_PTR_NULL(spell_number(model, shared, 10000));
-  CU_ASSERT_PTR_NULL(spell_number(model, deep, ANY_LENGTH));
-  CU_ASSERT_EQUAL(g_strcmp0(spell_number(model, sum, 14), "x + 100000 * y"), 0);
-  CU_ASSERT_PTR_NULL(spell_number(model, sum, 13));
+  CU_ASSERT_PTR_NULL(spell_reached(model, shared, false, 10000));
+  CU_ASSERT_PTR_NULL(spell_reached(model, deep, false, ANY_LENGTH));
+  CU_ASSERT_EQUAL(g_strcmp0(spell_reached(model, sum, false, 14), "x + 100000 * y"), 0);
+  CU_ASSERT_PTR_NULL(spell_reached(model, sum, false, 13));
   loaded_close(&loaded);
 }
 
