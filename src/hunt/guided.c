@@ -13,13 +13,13 @@ enum { STINT = 400000, WIDEST_BATCH = 64, STRAY_PERIOD = 8, SCAN_BATCH = 512 };
 enum { COMMONNESS_LEVELS = 32 };
 enum { PUSH_WORK = 25, POP_WORK = 100, EDGE_WORK = 4 };
 
-typedef struct Pursuit {
+typedef struct Chase {
   AtlasGauge *cost;
   Heap heap;
   int64_t first_cost, least_cost;
   VECTOR(uint64_t) queued; // a set of states
   uint32_t batch;          // 0 until the initial states are queued
-} Pursuit;
+} Chase;
 
 typedef struct Guided {
   Agenda *agenda;
@@ -31,8 +31,8 @@ typedef struct Guided {
   bool complete;   // the atlas has every reachable state
   bool failed;
 
-  VECTOR(Pursuit) pursuits; // by query
-  uint64_t *uses;           // by action: the states that were queued as its successors
+  VECTOR(Chase) chases; // by query
+  uint64_t *uses;       // by action: the states that were queued as its successors
   IndexVector states, commonness;
   VECTOR(int64_t) numbers;
   VECTOR(uint64_t) truths;
@@ -46,9 +46,8 @@ static Work work_done(const Guided *guided) {
 
 // Of two states that cost the same, the first is the one that a rarer action led to, or else the
 // newer. So the search follows a process into new ground rather than interleave the others.
-static uint64_t key_of(const Pursuit *pursuit, int64_t cost, uint32_t commonness, StateId state) {
-  __int128 rank =
-      ((__int128)cost - pursuit->first_cost) * COMMONNESS_LEVELS + commonness + INT32_MAX;
+static uint64_t key_of(const Chase *chase, int64_t cost, uint32_t commonness, StateId state) {
+  __int128 rank = ((__int128)cost - chase->first_cost) * COMMONNESS_LEVELS + commonness + INT32_MAX;
   return (uint64_t)CLAMP(rank, 0, UINT32_MAX) << 32 | (uint32_t)~state;
 }
 
@@ -59,34 +58,34 @@ static StateId take_state(Guided *guided, Heap *heap) {
   return ~(uint32_t)heap->items[dice_below(&guided->dice, (uint32_t)heap->count)];
 }
 
-static bool note_state(Guided *guided, Pursuit *pursuit, StateId state, uint32_t action) {
-  if (!vector_reserve(guided->budget, &pursuit->queued, state / 64 + 1))
+static bool note_state(Guided *guided, Chase *chase, StateId state, uint32_t action) {
+  if (!vector_reserve(guided->budget, &chase->queued, state / 64 + 1))
     return false;
-  if (bitset_has(pursuit->queued.items, state))
+  if (bitset_has(chase->queued.items, state))
     return true;
-  bitset_add(pursuit->queued.items, state);
+  bitset_add(chase->queued.items, state);
   uint32_t commonness = action == NO_ACTION ? 0 : g_bit_storage(guided->uses[action]++);
   return vector_push(guided->budget, &guided->states, state) &&
          vector_push(guided->budget, &guided->commonness, commonness);
 }
 
-static bool queue_states(Guided *guided, Pursuit *pursuit) {
+static bool queue_states(Guided *guided, Chase *chase) {
   uint32_t count = (uint32_t)guided->states.count;
   if (!vector_reserve(guided->budget, &guided->numbers, count) ||
-      !atlas_read(guided->atlas, pursuit->cost, guided->states.items, count, NULL,
+      !atlas_read(guided->atlas, chase->cost, guided->states.items, count, NULL,
                   guided->numbers.items))
     return false;
-  if (!pursuit->batch)
-    pursuit->first_cost = pursuit->least_cost = guided->numbers.items[0];
-  uint32_t batch = count < SCAN_BATCH ? 2 * pursuit->batch : pursuit->batch / 2;
-  pursuit->batch = CLAMP(batch, 1, WIDEST_BATCH);
+  if (!chase->batch)
+    chase->first_cost = chase->least_cost = guided->numbers.items[0];
+  uint32_t batch = count < SCAN_BATCH ? 2 * chase->batch : chase->batch / 2;
+  chase->batch = CLAMP(batch, 1, WIDEST_BATCH);
   for (uint32_t i = 0; i < count; i++) {
-    if (guided->numbers.items[i] < pursuit->least_cost) {
-      pursuit->least_cost = guided->numbers.items[i];
-      pursuit->batch = 1;
+    if (guided->numbers.items[i] < chase->least_cost) {
+      chase->least_cost = guided->numbers.items[i];
+      chase->batch = 1;
     }
-    if (!heap_push(guided->budget, &pursuit->heap,
-                   key_of(pursuit, guided->numbers.items[i], guided->commonness.items[i],
+    if (!heap_push(guided->budget, &chase->heap,
+                   key_of(chase, guided->numbers.items[i], guided->commonness.items[i],
                           guided->states.items[i])))
       return false;
   }
@@ -95,39 +94,39 @@ static bool queue_states(Guided *guided, Pursuit *pursuit) {
   return true;
 }
 
-static bool begin_pursuit(Guided *guided, Pursuit *pursuit, const Query *query) {
+static bool begin_chase(Guided *guided, Chase *chase, const Query *query) {
   Term cost = quarry_cost(guided->agenda->model->terms, query);
-  pursuit->cost = atlas_gauge(guided->atlas, &cost, 0, 1);
+  chase->cost = atlas_gauge(guided->atlas, &cost, 0, 1);
   for (StateId root = 0; root < atlas_roots(guided->atlas); root++)
-    if (!note_state(guided, pursuit, root, NO_ACTION))
+    if (!note_state(guided, chase, root, NO_ACTION))
       return false;
-  return pursuit->cost && queue_states(guided, pursuit);
+  return chase->cost && queue_states(guided, chase);
 }
 
-static void end_pursuit(Guided *guided, Pursuit *pursuit) {
-  if (pursuit->cost)
-    atlas_drop_gauge(guided->atlas, pursuit->cost);
-  pursuit->cost = NULL;
-  vector_free(guided->budget, &pursuit->heap);
-  vector_free(guided->budget, &pursuit->queued);
+static void end_chase(Guided *guided, Chase *chase) {
+  if (chase->cost)
+    atlas_drop_gauge(guided->atlas, chase->cost);
+  chase->cost = NULL;
+  vector_free(guided->budget, &chase->heap);
+  vector_free(guided->budget, &chase->queued);
 }
 
-static bool expand_best(Guided *guided, Pursuit *pursuit) {
+static bool expand_best(Guided *guided, Chase *chase) {
   StateId batch[WIDEST_BATCH];
   uint32_t count = 0;
   do
-    batch[count++] = take_state(guided, &pursuit->heap);
-  while (count < pursuit->batch && pursuit->heap.count);
+    batch[count++] = take_state(guided, &chase->heap);
+  while (count < chase->batch && chase->heap.count);
   if (!atlas_expand(guided->atlas, batch, count))
     return false;
   for (uint32_t i = count; i-- > 0;) {
     AtlasRow row = atlas_row(guided->atlas, i);
     for (uint32_t k = 0; k < row.count; k++)
-      if (!note_state(guided, pursuit, row.targets[k], row.actions[k]))
+      if (!note_state(guided, chase, row.targets[k], row.actions[k]))
         return false;
     guided->work += POP_WORK + (Work)EDGE_WORK * row.count;
   }
-  return queue_states(guided, pursuit);
+  return queue_states(guided, chase);
 }
 
 static bool report_sightings(Guided *guided, uint32_t position) {
@@ -187,7 +186,7 @@ static bool update_watch(Guided *guided) {
     guided->scanned = quarry->queries.items[i] < seen ? guided->scanned : 0;
   for (size_t i = 0; i < seen; i++)
     if (!query_is_sought(&guided->agenda->queries.items[i]))
-      end_pursuit(guided, &guided->pursuits.items[i]);
+      end_chase(guided, &guided->chases.items[i]);
   atlas_drop_gauge(guided->atlas, guided->watch);
   guided->watch = atlas_gauge(guided->atlas, quarry->terms.items, quarry->conditions,
                               (uint32_t)quarry->terms.count - quarry->conditions);
@@ -207,15 +206,15 @@ static void settle_all(Guided *guided) {
 
 static bool pursue(Guided *guided) {
   uint32_t index = quarry_next(&guided->quarry, guided->agenda);
-  Pursuit *pursuit = &guided->pursuits.items[index];
+  Chase *chase = &guided->chases.items[index];
   Work end = work_done(guided) + STINT;
-  if (!pursuit->cost && !begin_pursuit(guided, pursuit, &guided->agenda->queries.items[index]))
+  if (!chase->cost && !begin_chase(guided, chase, &guided->agenda->queries.items[index]))
     return false;
 
-  while (pursuit->heap.count && work_done(guided) < end)
-    if (!expand_best(guided, pursuit))
+  while (chase->heap.count && work_done(guided) < end)
+    if (!expand_best(guided, chase))
       return false;
-  guided->complete = !pursuit->heap.count;
+  guided->complete = !chase->heap.count;
   return true;
 }
 
@@ -227,7 +226,7 @@ static bool work_on(Guided *guided) {
   if (!guided->uses && (guided->uses = budget_alloc(guided->budget, agenda->model->actions.count,
                                                     sizeof *guided->uses)))
     guided->atlas = atlas_new(agenda->model, (AtlasOptions){.keep_parents = true});
-  if (!guided->atlas || !vector_reserve(guided->budget, &guided->pursuits, agenda->queries.count) ||
+  if (!guided->atlas || !vector_reserve(guided->budget, &guided->chases, agenda->queries.count) ||
       !update_watch(guided)) {
     guided->failed = true;
   } else if (guided->scanned < atlas_states(guided->atlas)) {
@@ -260,11 +259,11 @@ static void *open_guided(Agenda *agenda) {
 
 static void close_guided(void *state) {
   Guided *guided = state;
-  for (size_t i = 0; i < guided->pursuits.capacity; i++)
-    end_pursuit(guided, &guided->pursuits.items[i]);
+  for (size_t i = 0; i < guided->chases.capacity; i++)
+    end_chase(guided, &guided->chases.items[i]);
   atlas_free(guided->atlas);
   quarry_clear(&guided->quarry, guided->budget);
-  vector_free(guided->budget, &guided->pursuits);
+  vector_free(guided->budget, &guided->chases);
   budget_free(guided->budget, guided->uses);
   vector_free(guided->budget, &guided->commonness);
   vector_free(guided->budget, &guided->states);

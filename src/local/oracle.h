@@ -9,7 +9,7 @@
 typedef struct LocalOracle {
   StateBox box;
   Horizon horizon;
-  Pump pump;
+  BoxPump pump;
   bool pumps; // the model has an unbounded slot, and no fairness
 } LocalOracle;
 

@@ -34,9 +34,9 @@ static Truth guard_truth(StateBox *box, uint32_t action) {
              : state_box_truth(box, box->graph->model->actions.items[action].guard);
 }
 
-static Truth truth_in_box(Pump *pump, Signed which);
+static Truth truth_in_box(BoxPump *pump, Signed which);
 
-static Truth next_in_box(Pump *pump, Signed goal) {
+static Truth next_in_box(BoxPump *pump, Signed goal) {
   StateBox *box = pump->box;
   bool steps = false;
   bool possible = false;
@@ -58,7 +58,7 @@ static Truth next_in_box(Pump *pump, Signed goal) {
   return steps && !possible ? TRUTH_FALSE : TRUTH_UNKNOWN;
 }
 
-static Truth truth_in_box(Pump *pump, Signed which) {
+static Truth truth_in_box(BoxPump *pump, Signed which) {
   const Subgoal *subgoal = dependency_subgoal(pump->box->graph, which);
   if (dependency_work(pump->box->graph) > pump->deadline)
     return TRUTH_UNKNOWN;
@@ -75,7 +75,7 @@ static Truth truth_in_box(Pump *pump, Signed which) {
 }
 
 // Adds up the latest steps until together they take from no slot. Returns how many it added.
-static uint32_t add_gains(Pump *pump, const uint32_t *actions, uint32_t count, bool *grows) {
+static uint32_t add_gains(BoxPump *pump, const uint32_t *actions, uint32_t count, bool *grows) {
   int64_t losers = 0;
   uint32_t length = 0;
   while (!*grows && length < count && only_adds(&pump->box->effects.of[actions[length]])) {
@@ -93,7 +93,7 @@ static uint32_t add_gains(Pump *pump, const uint32_t *actions, uint32_t count, b
 }
 
 // The steps then lead from the box into it again.
-static bool open_box(Pump *pump, StateId state) {
+static bool open_box(BoxPump *pump, StateId state) {
   StateBox *box = pump->box;
   const Model *model = box->graph->model;
   state_box_set(box, state);
@@ -107,7 +107,8 @@ static bool open_box(Pump *pump, StateId state) {
   return true;
 }
 
-bool pump_holds(Pump *pump, Signed hold, StateId state, const uint32_t *actions, uint32_t count) {
+bool pump_holds(BoxPump *pump, Signed hold, StateId state, const uint32_t *actions,
+                uint32_t count) {
   StateBox *box = pump->box;
   size_t slots = model_slot_count(box->graph->model) + 1;
   if (!pump->gains && !(pump->gains = arena_alloc(&box->effects.arena, slots, sizeof(int64_t))))

@@ -6,13 +6,13 @@
 
 enum { MOST_PUMP_STEPS = 64 };
 
-// `(Pump){.box = box}` is ready for use.
-typedef struct Pump {
+// `(BoxPump){.box = box}` is ready for use.
+typedef struct BoxPump {
   StateBox *box;
   int64_t *gains; // by slot; all 0 between calls
   Work deadline;
-} Pump;
+} BoxPump;
 
 // Whether `hold` is true for ever along a path from the state that repeats the last few steps to
 // it, which are given latest first. The path need not be fair.
-bool pump_holds(Pump *pump, Signed hold, StateId state, const uint32_t *actions, uint32_t count);
+bool pump_holds(BoxPump *pump, Signed hold, StateId state, const uint32_t *actions, uint32_t count);
