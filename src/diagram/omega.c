@@ -1,6 +1,7 @@
 #include "diagram/omega.h"
 
 #include "diagram/where.h"
+#include "logic/automaton.h"
 
 enum { MOST_EDGES = 2000, EDGE_COST = 30, TRANSLATION_COST = 20000 };
 

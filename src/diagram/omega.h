@@ -5,7 +5,7 @@
 #pragma once
 
 #include "diagram/universe.h"
-#include "logic/automaton.h"
+#include "logic/ctl.h"
 
 // Keeps its place from one stint to the next, and lives as long as the universe.
 typedef struct OmegaSearch OmegaSearch;

@@ -3,7 +3,6 @@
 #include "base/bitset.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { DEEPEST_SPLIT = 4096, STEPS_A_POLL = 1 << 18 };
 #define NO_VARIABLE UINT32_MAX

@@ -1,5 +1,7 @@
 #include "equation/fence.h"
 
+#include "equation/pile_form.h"
+
 #include <stdlib.h>
 
 // A sum is scaled before invariants are taken off it, so that their factors may be fractions.

@@ -2,7 +2,8 @@
 // shortcut, and a refusal by the budget, errs towards wider ranges.
 #pragma once
 
-#include "equation/pile_form.h"
+#include "equation/tokens.h"
+#include "model/nullspace.h"
 
 // The sums that it is given are as in a PileForm.
 typedef struct Fence Fence;

@@ -1,5 +1,7 @@
 #include "hunt/hopes.h"
 
+#include "technique/fold.h"
+
 typedef struct Wiring {
   Hopes *hopes;
   Model *model;

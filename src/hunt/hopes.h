@@ -4,7 +4,6 @@
 #pragma once
 
 #include "technique/agenda.h"
-#include "technique/fold.h"
 
 // OP_ATOM reads the condition `left`, OP_FIRES the action set `left` of the lists below, and OP_NOT
 // only an OP_FIRES. Other operands count from the hope's first gate.

@@ -1,6 +1,7 @@
 #include "hunt/ramble.h"
 
 #include "base/bitset.h"
+#include "base/dice.h"
 #include "model/stepper.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "hunt/walks.h"
 
 #include "base/bitset.h"
+#include "base/dice.h"
 #include "hunt/loops.h"
 #include "hunt/quarry.h"
 #include "hunt/slope.h"

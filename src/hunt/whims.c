@@ -1,5 +1,7 @@
 #include "hunt/whims.h"
 
+#include "base/dice.h"
+
 enum { BID_WORK = 14, BLOCK_WORK = 40 };
 
 bool whims_init(Whims *whims, const Model *model) {

@@ -4,7 +4,6 @@
 // starve others. Among the actions that a row's whims leave, each is equally likely.
 #pragma once
 
-#include "base/dice.h"
 #include "space/flock.h"
 
 // Each has a bit for each row of a block.

@@ -1,5 +1,6 @@
 #include "local/dependency.h"
 
+#include "logic/ctl.h"
 #include "technique/distance.h"
 
 enum { GLANCE_WORK = 4, SUBGOAL_WORK = 1000 };

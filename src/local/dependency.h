@@ -2,7 +2,6 @@
 // atlas. A function that returns false has met a spent budget, or the atlas has failed.
 #pragma once
 
-#include "logic/ctl.h"
 #include "space/atlas.h"
 #include "technique/agenda.h"
 

@@ -1,5 +1,6 @@
 #include "model/linear.h"
 
+
 #include <stdlib.h>
 
 enum { FARTHEST_PARTNER = 32 };

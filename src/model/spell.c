@@ -1,5 +1,6 @@
 #include "model/spell.h"
 
+#include "model/designator.h"
 #include "model/flow.h"
 #include "model/linear.h"
 #include "model/speller.h"

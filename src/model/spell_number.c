@@ -1,3 +1,4 @@
+#include "model/designator.h"
 #include "model/linear.h"
 #include "model/speller.h"
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "model/cone.h"
-#include "model/designator.h"
 
 // How tightly a text binds, loosest first.
 typedef enum {

@@ -2,8 +2,6 @@
 #include "model/arithmetic.h"
 #include "model/term_store.h"
 
-#include <glib.h>
-
 Term term_constant(Terms *terms, int64_t value) {
   return terms_intern(terms, (TermNode){.op = TERM_CONSTANT, .range = {value, value}});
 }

@@ -1,6 +1,7 @@
 #include "stubborn/pursuit.h"
 
 #include "base/bitset.h"
+#include "stubborn/stubborn_set.h"
 #include "technique/distance.h"
 
 enum { WIDEST_BATCH = 256, WIDEST_DIVE = 16, STATE_WORK = 40, STEP_WORK = 10, RANK_WORK = 30 };

@@ -3,7 +3,7 @@
 
 #include "base/heap.h"
 #include "space/atlas.h"
-#include "stubborn/stubborn_set.h"
+#include "stubborn/requisite.h"
 
 typedef struct Sighting {
   StateId state;

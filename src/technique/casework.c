@@ -2,8 +2,6 @@
 
 #include "logic/rewrite.h"
 
-#include <string.h>
-
 typedef enum { NEED_NONE, NEED_AUXILIARY, NEED_ANSWER, NEED_SHORTEST } Urgency;
 
 // A formula with more operators than this, counting shared parts each time, is asked as it stands.
