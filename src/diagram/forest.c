@@ -1,6 +1,7 @@
 #include "diagram/forest.h"
 
 #include "base/bitset.h"
+#include "base/hash.h"
 
 #include <assert.h>
 #include <glib.h>
@@ -74,8 +75,7 @@ static uint64_t probe_cost(size_t entries) {
 }
 
 static uint64_t stir(uint64_t hash, uint32_t high, uint32_t low) {
-  hash = (hash ^ ((uint64_t)high << 32 | low)) * UINT64_C(0x9E3779B97F4A7C15);
-  return hash ^ hash >> 32;
+  return hash_mix(hash, (uint64_t)high << 32 | low);
 }
 
 static bool grow_buckets(Forest *forest) {

@@ -1,6 +1,6 @@
 #include "hunt/shorten.h"
 
-#include "base/dice.h"
+#include "base/hash.h"
 #include "base/order.h"
 #include "model/cone.h"
 #include "model/stepper.h"
@@ -54,9 +54,7 @@ static bool try_rest(Shortener *shortener, uint32_t first, const uint32_t *rest,
 }
 
 static uint64_t hash_value(uint32_t slot, int64_t value) {
-  uint64_t seed = slot;
-  seed = dice_roll(&seed) + (uint64_t)value;
-  return dice_roll(&seed);
+  return hash_mix(hash_mix(hash_mix(1, slot), (uint64_t)value), 0);
 }
 
 static int compare_footsteps(const void *left, const void *right) {

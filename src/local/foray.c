@@ -1,5 +1,7 @@
 #include "local/foray.h"
 
+#include "base/hash.h"
+
 enum { MOST_LANES = 256, TIE_BITS = 8, STEP_WORK = 10, POOL_WORK = 25, TAKE_WORK = 60 };
 
 void foray_clear(Foray *foray) {
@@ -12,13 +14,9 @@ void foray_clear(Foray *foray) {
   vector_free(budget, &foray->distances);
 }
 
-static uint32_t shuffle(uint32_t salt, uint32_t value) {
-  uint64_t bits = ((uint64_t)salt << 32 | value) * UINT64_C(0x9E3779B97F4A7C15);
-  return (uint32_t)((bits ^ bits >> 32) * UINT64_C(0xD6E8FEB86659FD93) >> 32);
-}
-
 static void add_lane(Foray *foray, uint32_t member) {
-  foray->lanes.items[foray->lanes.count++] = (ForayLane){member, shuffle(~foray->salt, member)};
+  foray->lanes.items[foray->lanes.count++] =
+      (ForayLane){member, hash_shuffle(~foray->salt, member)};
   foray->region.members.items[member].visited = true;
   foray->visits++;
 }
@@ -45,7 +43,7 @@ static uint32_t age(const Foray *foray, uint32_t member) {
 }
 
 static bool add_to_pool(Foray *foray, uint32_t member) {
-  uint64_t rank = foray->style.scatter ? shuffle(foray->salt, member)
+  uint64_t rank = foray->style.scatter ? hash_shuffle(foray->salt, member)
                                        : foray->region.members.items[member].distance;
   foray->region.graph->work += POOL_WORK;
   return heap_push(foray->region.graph->model->budget, &foray->pool,
@@ -89,7 +87,7 @@ static bool measure(Foray *foray, size_t first) {
 static uint32_t choose(Foray *foray, ForayLane lane) {
   const Region *region = &foray->region;
   AtlasRow row = atlas_edges(region->graph->atlas, region->members.items[lane.member].state);
-  uint32_t salt = foray->style.steady ? lane.salt : shuffle(lane.salt, lane.member);
+  uint32_t salt = foray->style.steady ? lane.salt : hash_shuffle(lane.salt, lane.member);
   uint32_t best = NO_MEMBER;
   uint32_t action = NO_ACTION;
   uint64_t least = UINT64_MAX;
@@ -99,7 +97,7 @@ static uint32_t choose(Foray *foray, ForayLane lane) {
     if (target == NO_MEMBER || region->members.items[target].visited ||
         !region_is_open(region, row.targets[i]))
       continue;
-    uint32_t taste = shuffle(salt, row.actions[i]);
+    uint32_t taste = hash_shuffle(salt, row.actions[i]);
     if (foray->style.curious)
       taste = MIN(foray->taken.items[row.actions[i]], UINT32_MAX >> TIE_BITS) << TIE_BITS |
               taste >> (32 - TIE_BITS);

@@ -1,6 +1,7 @@
 #include "model/term_store.h"
 
 #include "base/arena.h"
+#include "base/hash.h"
 #include "model/arithmetic.h"
 
 #include <assert.h>
@@ -30,16 +31,11 @@ struct Terms {
   GHashTable *list_set;
 };
 
-static uint64_t mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15;
-  return hash ^ hash >> 32;
-}
-
 static guint list_hash(gconstpointer key) {
   const List *list = key;
   uint64_t hash = list->count;
   for (uint32_t i = 0; i < list->count; i++)
-    hash = mix(hash, (uint64_t)list->items[i]);
+    hash = hash_mix(hash, (uint64_t)list->items[i]);
   return (guint)hash;
 }
 
@@ -180,8 +176,8 @@ static bool same_node(const TermNode *a, const TermNode *b) {
 static uint32_t node_hash(const TermNode *node) {
   enum { RUN = 8 };
   uint64_t last = node->op == TERM_CONSTANT ? (uint64_t)node->range.lo : node->operands[1];
-  uint64_t hash = mix(node->op, (uint64_t)node->operands[0] << 32 | node->operands[2]);
-  return (uint32_t)(mix(mix(hash, node->detail), last / RUN) + last % RUN);
+  uint64_t hash = hash_mix(node->op, (uint64_t)node->operands[0] << 32 | node->operands[2]);
+  return (uint32_t)(hash_mix(hash_mix(hash, node->detail), last / RUN) + last % RUN);
 }
 
 // Without a node, the first vacant entry.

@@ -1,5 +1,8 @@
 #include "onthefly/search.h"
 
+#include "base/dice.h"
+#include "base/hash.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -37,13 +40,8 @@ static LtlOuting outing_of(const LtlSearch *search) {
                     : outings[number / 2 % G_N_ELEMENTS(outings)];
 }
 
-static uint32_t scramble(uint64_t bits) {
-  bits = (bits ^ bits >> 31) * 0x9e3779b97f4a7c15;
-  return (uint32_t)((bits ^ bits >> 29) * 0xd6e8feb86659fd93 >> 32);
-}
-
 static uint32_t draw(LtlSearch *search) {
-  return scramble(++search->random);
+  return (uint32_t)dice_roll(&search->dice);
 }
 
 static size_t flag_place(const LtlSearch *search, StateId state, uint32_t phase) {
@@ -297,8 +295,8 @@ static LtlNode node_of(LtlSearch *search, LtlLead lead, uint64_t met, bool measu
 // Actions of one kind are declared together, so some divers keep that order, from any start.
 static uint32_t place_of(const LtlSearch *search, const LtlDiver *diver, uint32_t action) {
   uint32_t stride = UINT32_MAX / ((uint32_t)search->guide.model->actions.count + 1);
-  uint32_t place = diver->seed % 3 ? scramble((uint64_t)diver->seed << 32 | action)
-                                   : action * stride + diver->seed;
+  uint32_t place =
+      diver->seed % 3 ? hash_shuffle(diver->seed, action) : action * stride + diver->seed;
   return place - diver->bias;
 }
 

@@ -52,7 +52,7 @@ typedef struct LtlSearch {
 
   uint32_t outing, diver_count;
   uint64_t outing_end; // in closed nodes
-  uint64_t random;
+  uint64_t dice;
   uint32_t *offers; // how often each action has led to a node that was not closed; NO_ACTION first
   LtlDiver divers[LTL_DIVERS];
 

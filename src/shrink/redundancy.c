@@ -1,5 +1,7 @@
 #include "shrink/redundancy.h"
 
+#include "base/hash.h"
+
 #include <stdlib.h>
 
 // Each is compared with only so many others of the same effect, which keeps the time near linear.
@@ -87,8 +89,7 @@ static int compare_likenesses(const void *a, const void *b) {
 }
 
 static uint64_t stir(uint64_t hash, uint32_t where, int64_t change) {
-  hash = (hash + where + ((uint64_t)change << 32)) * 0x9E3779B97F4A7C15U;
-  return hash ^ hash >> 29;
+  return hash_mix(hash, (uint64_t)change << 32 | where);
 }
 
 typedef bool Absorber(Structure *structure, uint32_t keeper, uint32_t other);
