@@ -1,4 +1,5 @@
 #include "model/arithmetic.h"
+#include "model/footprint.h"
 #include "model/stepper.h"
 #include "unit.h"
 
@@ -8,6 +9,10 @@ static void division_is_euclidean(void) {
       int64_t remainder = euclid_remainder(a, b);
       CU_ASSERT(b ? euclid_quotient(a, b) * b + remainder == a : euclid_quotient(a, b) == 0);
       CU_ASSERT(remainder >= 0 && remainder < MAX(llabs(b), 1));
+      Range quotients = arithmetic_range(TERM_DIVIDE, (Range){a, a}, (Range){b, b});
+      Range remainders = arithmetic_range(TERM_REMAINDER, (Range){a, a}, (Range){b, b});
+      CU_ASSERT(range_is_single(quotients) && quotients.lo == euclid_quotient(a, b));
+      CU_ASSERT(range_is_single(remainders) && remainders.lo == remainder);
     }
   int64_t result = 0;
   CU_ASSERT_FALSE(arithmetic_apply(TERM_DIVIDE, INT64_MIN, -1, &result));
@@ -111,6 +116,38 @@ static void substitution_keeps_truth_values(void) {
   model_free(model);
 }
 
+static void a_demand_is_met_just_where_its_condition_has_that_truth(void) {
+  Budget budget;
+  budget_init(&budget, 0, 0);
+  Model *model = model_new(&budget, "M", MODEL_SYSTEM);
+  Terms *terms = model->terms;
+  Term flag = term_slot(terms, terms_add_slot(terms, RANGE_BOOL));
+  Term x = term_slot(terms, terms_add_slot(terms, (Range){-3, 3}));
+  Term two = term_constant(terms, 2);
+  Term equal = term_binary(terms, TERM_EQUAL, two, x);
+  Term tests[] = {flag, term_not(terms, flag), equal, term_binary(terms, TERM_LESS, x, two),
+                  term_binary(terms, TERM_LESS, two, x)};
+  Stepper *stepper = stepper_new(model);
+  SlotDemand demand = {0};
+  for (size_t i = 0; i < G_N_ELEMENTS(tests); i++)
+    for (int truth = tests[i] == equal; truth <= 1; truth++) {
+      CU_ASSERT(condition_is_demand(terms, tests[i], truth, &demand));
+      for (int64_t number = -3; number <= 3; number++) {
+        int64_t state[] = {number & 1, number};
+        int64_t value = 0;
+        stepper_set(stepper, state);
+        CU_ASSERT(stepper_value(stepper, tests[i], &value));
+        CU_ASSERT_EQUAL(range_has(demand.range, state[demand.slot]), value == truth);
+      }
+    }
+  CU_ASSERT_FALSE(condition_is_demand(terms, equal, false, &demand));
+  CU_ASSERT_FALSE(
+      condition_is_demand(terms, term_binary(terms, TERM_LESS, x, flag), true, &demand));
+  stepper_free(stepper);
+  model_free(model);
+}
+
 UNIT_MAIN(UNIT_TEST(division_is_euclidean), UNIT_TEST(simplification_keeps_the_value),
           UNIT_TEST(an_overflow_that_nothing_reads_is_harmless),
-          UNIT_TEST(substitution_keeps_truth_values))
+          UNIT_TEST(substitution_keeps_truth_values),
+          UNIT_TEST(a_demand_is_met_just_where_its_condition_has_that_truth))
