@@ -36,7 +36,7 @@
 #define DECLARE(...) declare(reader, (Decl){__VA_ARGS__})
 #define EXPR(...) build_expr(reader, (Expr){__VA_ARGS__})
 #define STMT(...) build_stmt(reader, (Stmt){__VA_ARGS__})
-#define CHAIN(left, op, at, right) build_chain(reader, left, (Link){op, (at).start, right})
+#define CHAIN(left, op, at, right) build_chain(reader, left, (ChainLink){op, (at).start, right})
 
 static int yylex(YYSTYPE *value, Span *span, Reader *reader);
 
@@ -370,7 +370,7 @@ each
   ;
 
 steps
-  : target                                    { $$.loop = NO_LOOP; START($$.list, $1); }
+  : target                                    { $$.loop = NO_LOOP_YET; START($$.list, $1); }
   | T_LOOP target                             { $$.loop = 0; START($$.list, $2); }
   | steps ',' target                          { $$ = $1; APPEND($$.list, $3); }
   | steps ',' T_LOOP target

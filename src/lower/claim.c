@@ -168,7 +168,7 @@ static Part lower_operand(Lowering *lw, const Expr *chain, uint32_t number) {
 // which each operand is evaluated only if the ones before it have left the answer open.
 static Part *lower_operands(Lowering *lw, const Expr *expr, uint32_t from, uint32_t to,
                             Term *term) {
-  LinkList links = expr->chain;
+  ChainLinkList links = expr->chain;
   Part *parts = lowering_new(lw, Part, links.count);
   for (uint32_t i = 0; i < from; i++)
     parts[i] = lower_operand(lw, expr, i);
@@ -185,7 +185,7 @@ static Part *lower_operands(Lowering *lw, const Expr *expr, uint32_t from, uint3
 }
 
 static Part lower_junction(Lowering *lw, const Expr *expr) {
-  LinkList links = expr->chain;
+  ChainLinkList links = expr->chain;
   uint32_t plain = 0;
   while (plain < links.count && !claim_is_temporal(lw, links.items[plain].operand))
     plain++;
@@ -207,7 +207,7 @@ static Part lower_right_chain(Lowering *lw, const Expr *expr) {
                                  [INFIX_WEAK_UNTIL] = OP_WEAK_UNTIL,
                                  [INFIX_RELEASE] = OP_RELEASE,
                                  [INFIX_IMPLIES] = OP_IMPLIES};
-  LinkList links = expr->chain;
+  ChainLinkList links = expr->chain;
   limit_chain(lw, expr);
   uint32_t plain = links.count;
   while (expr->kind == EXPR_IMPLIES && plain > 0 &&

@@ -143,14 +143,14 @@ static Head find_prefix(Lowering *lw, const Expr *expr) {
 }
 
 // Variables of one type, in the order of their slots, are as good as an array.
-static const Spread *spread_of(Lowering *lw, const Head *head) {
-  static const Spread IRREGULAR;
+static const IndexSpread *spread_of(Lowering *lw, const Head *head) {
+  static const IndexSpread IRREGULAR;
   void **known = sema_cell(&lw->sema, (const void *)head->many, 0);
   if (!*known) {
     const Symbol *first = head->many[0];
     uint32_t *offsets = lowering_new(lw, uint32_t, head->count);
-    Spread *spread = *known = lowering_new(lw, Spread, 1);
-    *spread = (Spread){offsets, head->count};
+    IndexSpread *spread = *known = lowering_new(lw, IndexSpread, 1);
+    *spread = (IndexSpread){offsets, head->count};
     for (uint32_t i = 1; i < head->count; i++) {
       const Symbol *next = head->many[i];
       offsets[i] = next->variable.slot - first->variable.slot;

@@ -9,9 +9,9 @@ typedef struct Head {
   bool named;     // if not, the expression is a local, an enum's value, a call or the like
   uint32_t count; // of symbols; 0 if it is wrong
   Symbol *one;
-  Symbol *const *many;  // if there are several
-  Term position;        // among them
-  const Spread *spread; // set when several variables of one type have been made one choice
+  Symbol *const *many;       // if there are several
+  Term position;             // among them
+  const IndexSpread *spread; // set when several variables of one type have been made one choice
 } Head;
 
 static inline Symbol *head_symbol(const Head *head, uint32_t choice) {

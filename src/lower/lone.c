@@ -63,7 +63,7 @@ static Formula join_chain(const Lone *lone, const Expr *expr, const Formula *ope
                                  [INFIX_RELEASE] = OP_RELEASE, [INFIX_AND] = OP_AND,
                                  [INFIX_OR] = OP_OR,           [INFIX_IMPLIES] = OP_IMPLIES,
                                  [INFIX_IFF] = OP_IFF};
-  LinkList links = expr->chain;
+  ChainLinkList links = expr->chain;
   if (expr->kind == EXPR_AND || expr->kind == EXPR_OR)
     return formula_join(lone->formulas, OPS[links.items[1].op], operands, links.count);
   if (links.count > NESTING_LIMIT) {

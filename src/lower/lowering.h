@@ -14,20 +14,20 @@ enum {
 };
 
 // The places at which a computed index can put a value: ascending distances from its first place.
-typedef struct Spread {
+typedef struct IndexSpread {
   const uint32_t *offsets;
   uint32_t count;
-} Spread;
+} IndexSpread;
 
 // A typed row of terms. It stays a view of its cells or slots until they are read, so that indexing
 // costs nothing for the parts that are passed over.
 typedef struct Value {
   const Type *type; // NULL if it is wrong and that has been dealt with
   enum { VALUE_TERM, VALUE_CELLS, VALUE_SLOTS } form;
-  Term term;            // VALUE_TERM: the value; with a spread: the position in that
-  uint32_t base;        // the first cell or slot
-  const Term *cells;    // VALUE_CELLS; they never change
-  const Spread *spread; // NULL unless an index is computed
+  Term term;                 // VALUE_TERM: the value; with a spread: the position in that
+  uint32_t base;             // the first cell or slot
+  const Term *cells;         // VALUE_CELLS; they never change
+  const IndexSpread *spread; // NULL unless an index is computed
 } Value;
 
 typedef enum {
@@ -95,12 +95,12 @@ typedef struct Program {
 } Program;
 
 // What the statements so far have done to the state; see store.h.
-typedef struct Store {
+typedef struct WriteLog {
   struct Written *slots;
   VECTOR(struct Change) trail, arms;
   VECTOR(struct Scatter) scatters;
   uint64_t version;
-} Store;
+} WriteLog;
 
 // The implication under the `forall` of the atom that is being lowered, over its instances so far.
 typedef struct Implication {
@@ -115,7 +115,7 @@ typedef struct Lowering {
   Terms *terms;
   Scope *globals, *root;
   Context context;
-  Store store;
+  WriteLog store;
   Implication implication;
   VECTOR(Hazard) hazards;
   VECTOR(Hazard) strays; // set aside, so that the constructs being left do not restrict them

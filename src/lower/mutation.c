@@ -68,7 +68,7 @@ static bool is_same_place(Value a, Value b) {
 }
 
 // The literal of `s := s + {...}` or `s := s - {...}`.
-static const Link *set_change(Lowering *lw, Value target, const Expr *expr) {
+static const ChainLink *set_change(Lowering *lw, Value target, const Expr *expr) {
   if (expr->kind != EXPR_ADD || expr->chain.count != 2 ||
       expr->chain.items[1].operand->kind != EXPR_SET)
     return NULL;
@@ -107,7 +107,7 @@ static void assign(Lowering *lw, Value target, const Stmt *stmt) {
   const Expr *expr = stmt->assign.value;
   Span subject = stmt->assign.target->span;
   bool set = target.type && target.type->kind == SHAPE_SET && target.form == VALUE_SLOTS;
-  const Link *change = set ? set_change(lw, target, expr) : NULL;
+  const ChainLink *change = set ? set_change(lw, target, expr) : NULL;
   if (change)
     write_members(lw, target, change->operand->items, change->op, subject);
   else if (set && expr->kind == EXPR_SET)

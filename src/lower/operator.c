@@ -4,7 +4,7 @@
 #include "lower/resolve.h"
 #include "lower/set.h"
 
-static Value number_operation(Lowering *lw, Value left, const Link *link) {
+static Value number_operation(Lowering *lw, Value left, const ChainLink *link) {
   static const TermOp OPS[] = {[INFIX_TIMES] = TERM_MULTIPLY,
                                [INFIX_DIVIDE] = TERM_DIVIDE,
                                [INFIX_MODULO] = TERM_REMAINDER,
@@ -24,7 +24,7 @@ static Value number_operation(Lowering *lw, Value left, const Link *link) {
                        term_binary(lw->terms, OPS[link->op], value_cell(lw, left, 0), operand));
 }
 
-static Value operation(Lowering *lw, const Expr *expr, Value left, const Link *link,
+static Value operation(Lowering *lw, const Expr *expr, Value left, const ChainLink *link,
                        const Type *expected) {
   if (left.type && left.type->kind == SHAPE_SET && link->op != INFIX_DIVIDE &&
       link->op != INFIX_MODULO) {
@@ -44,7 +44,7 @@ Value lower_arithmetic(Lowering *lw, const Expr *expr, const Type *expected) {
                                                              value_cell(lw, value, 0)))
                       : NO_VALUE;
   }
-  LinkList links = expr->chain;
+  ChainLinkList links = expr->chain;
   const Expr *first = links.items[0].operand;
   for (uint32_t i = 1;
        !expected && i < links.count && first->kind != EXPR_NAME && needs_clue(lw, first); i++)
@@ -158,7 +158,7 @@ static void note_operand(Lowering *lw, uint32_t operand, Term term) {
 Term lower_connective(Lowering *lw, const Expr *expr) {
   if (expr->kind == EXPR_NOT)
     return term_not(lw->terms, lower_truth(lw, expr->unary.operand));
-  LinkList links = expr->chain;
+  ChainLinkList links = expr->chain;
   if (expr->kind == EXPR_IFF) {
     Term term = TERM_TRUE;
     for (uint32_t i = 0; i < links.count; i++)

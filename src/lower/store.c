@@ -78,7 +78,7 @@ static Term coincide(Lowering *lw, Address a, Address b) {
 }
 
 static Term read_slot(Lowering *lw, uint32_t slot) {
-  const Store *store = &lw->store;
+  const WriteLog *store = &lw->store;
   Written written = store->slots[slot];
   Term value = written.set ? written.value : term_slot(lw->terms, slot);
   lowering_spend(lw, store->scatters.count - written.scatters_seen);
@@ -91,7 +91,7 @@ static Term read_slot(Lowering *lw, uint32_t slot) {
 }
 
 Term store_read(Lowering *lw, Address address) {
-  const Store *store = &lw->store;
+  const WriteLog *store = &lw->store;
   if (!address.spread)
     return read_slot(lw, address.base);
   // The start must not read the slots that it assigns, not even in vain.
@@ -119,7 +119,7 @@ Term store_read(Lowering *lw, Address address) {
 }
 
 static void write_slot(Lowering *lw, uint32_t slot, Term value) {
-  Store *store = &lw->store;
+  WriteLog *store = &lw->store;
   if (value == read_slot(lw, slot))
     return;
   lowering_push(lw, store.trail, (Change){.slot = slot, .written = store->slots[slot]});
@@ -148,7 +148,7 @@ Fork store_fork(const Lowering *lw) {
   return (Fork){lw->store.trail.count, lw->store.scatters.count, lw->store.arms.count};
 }
 
-static void undo(Store *store, size_t mark) {
+static void undo(WriteLog *store, size_t mark) {
   while (store->trail.count > mark) {
     const Change *change = &store->trail.items[--store->trail.count];
     store->slots[change->slot] = change->written;
@@ -158,7 +158,7 @@ static void undo(Store *store, size_t mark) {
 
 // An arm's scatters stay in the log, under its condition, where the other arms cannot feel them.
 void store_end_arm(Lowering *lw, Fork *fork, Term condition) {
-  Store *store = &lw->store;
+  WriteLog *store = &lw->store;
   for (size_t i = fork->trail; i < store->trail.count && condition != TERM_FALSE; i++) {
     uint32_t slot = store->trail.items[i].slot;
     Term value = read_slot(lw, slot);
@@ -191,7 +191,7 @@ static bool is_scattered(Lowering *lw, uint32_t slot) {
 
 // A plain update holds its slot's final value, so those come last.
 static void keep_updates(Lowering *lw, Action *action) {
-  const Store *store = &lw->store;
+  const WriteLog *store = &lw->store;
   size_t most = store->scatters.count;
   for (size_t i = 0; i < store->trail.count; i++)
     most += !store->trail.items[i].written.set;

@@ -20,7 +20,7 @@ typedef struct Change {
 // One slot, or if there is a spread, the one at `position` in it, counted from `base`.
 typedef struct Address {
   uint32_t base;
-  const Spread *spread;
+  const IndexSpread *spread;
   Term position;
 } Address;
 

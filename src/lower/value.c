@@ -9,7 +9,8 @@ Term *value_new_cells(Lowering *lw, const Type *type) {
   return lowering_new(lw, Term, type->cells);
 }
 
-static Term computed_cell(Lowering *lw, const Term *cells, const Spread *spread, Term position) {
+static Term computed_cell(Lowering *lw, const Term *cells, const IndexSpread *spread,
+                          Term position) {
   const ListId *table = sema_get(&lw->sema, &spread->count, (uintptr_t)cells);
   if (table)
     return term_indexed(lw->terms, TERM_LOOK_UP, *table, position);
@@ -48,8 +49,8 @@ Value value_part(Value value, const Type *type, uint32_t cell) {
   return value;
 }
 
-static const Spread *refine_spread(Lowering *lw, const Spread *outer, uint32_t stride,
-                                   uint32_t count) {
+static const IndexSpread *refine_spread(Lowering *lw, const IndexSpread *outer, uint32_t stride,
+                                        uint32_t count) {
   void **known = sema_cell(&lw->sema, outer ? (const void *)outer : (const void *)&lw->store,
                            (uint64_t)stride << 32 | count);
   if (*known)
@@ -59,8 +60,8 @@ static const Spread *refine_spread(Lowering *lw, const Spread *outer, uint32_t s
   uint32_t *offsets = lowering_new(lw, uint32_t, total);
   for (uint32_t i = 0; i < total; i++)
     offsets[i] = (outer ? outer->offsets[i / count] : 0) + i % count * stride;
-  Spread *spread = lowering_new(lw, Spread, 1);
-  *spread = (Spread){offsets, total};
+  IndexSpread *spread = lowering_new(lw, IndexSpread, 1);
+  *spread = (IndexSpread){offsets, total};
   return *known = spread;
 }
 

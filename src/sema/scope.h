@@ -22,7 +22,7 @@ typedef enum {
   SYMBOL_MODEL,
 } SymbolKind;
 
-typedef enum { PROGRESS_NONE, PROGRESS_BUSY, PROGRESS_DONE } Progress;
+typedef enum { PROGRESS_NONE, PROGRESS_BUSY, PROGRESS_DONE } SymbolProgress;
 
 typedef struct Scope Scope;
 typedef struct Symbol Symbol;
@@ -35,7 +35,7 @@ typedef struct Occurrence {
 
 struct Symbol {
   SymbolKind kind;
-  Progress progress;
+  SymbolProgress progress;
   Name name;
   Span span;
   const Decl *decl; // NULL for what has no declaration of its own
@@ -50,7 +50,7 @@ struct Symbol {
     } constant;
     struct {
       uint32_t slot;
-      Progress start;
+      SymbolProgress start;
     } variable;
     struct {
       Symbol **members;    // by the index's position in its type; a hole repeats another member

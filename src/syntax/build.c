@@ -181,7 +181,7 @@ Expr *build_binary(Reader *reader, const Expr *left, Infix op, Span at, const Ex
   return node;
 }
 
-Expr *build_chain(Reader *reader, Expr *left, Link link) {
+Expr *build_chain(Reader *reader, Expr *left, ChainLink link) {
   static const ExprKind KINDS[] = {[INFIX_TIMES] = EXPR_MULTIPLY,   [INFIX_DIVIDE] = EXPR_MULTIPLY,
                                    [INFIX_MODULO] = EXPR_MULTIPLY,  [INFIX_PLUS] = EXPR_ADD,
                                    [INFIX_MINUS] = EXPR_ADD,        [INFIX_UNTIL] = EXPR_UNTIL,
@@ -191,7 +191,7 @@ Expr *build_chain(Reader *reader, Expr *left, Link link) {
   Expr *node = left;
   if (!continues(left, KINDS[link.op])) {
     node = build_expr(reader, (Expr){KINDS[link.op], .span = left->span});
-    reader_append(reader, node->chain, (Link){INFIX_NONE, left->span.start, left});
+    reader_append(reader, node->chain, (ChainLink){INFIX_NONE, left->span.start, left});
     cover(reader, node, left);
   }
   reader_append(reader, node->chain, link);

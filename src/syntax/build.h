@@ -21,7 +21,7 @@ Expr *build_letters(Reader *reader, Letters letters, Span span, Expr *operand);
 Expr *build_binary(Reader *reader, const Expr *left, Infix op, Span at, const Expr *right);
 
 // These two extend `left` in place if it is a chain of the same kind, without parentheses.
-Expr *build_chain(Reader *reader, Expr *left, Link link);
+Expr *build_chain(Reader *reader, Expr *left, ChainLink link);
 Expr *build_conditional(Reader *reader, Expr *left, const Expr *then, const Expr *otherwise);
 
 // `{membership: condition}`

@@ -157,7 +157,7 @@ static bool complain_of_reserved(Reader *reader, const bool *expected) {
   bool operand_missing = expected[T_NUMBER] && (word->kind == T_AND || word->kind == T_OR);
   bool other_use = word->kind == T_ELSE || word->kind == T_ANY || word->kind == T_QUANTIFIER ||
                    token_starts_statement(word);
-  const Decl *owner = reader->scope->owner;
+  const Decl *owner = reader->body->owner;
   bool only_name = !expected[T_NUMBER] && !expected[T_LET] &&
                    (!expected[T_CONST] || (owner && owner->kind == DECL_KRIPKE));
   if (!is_reserved(word) || !expected[T_NAME] || operand_missing || (other_use && !only_name)) {
@@ -203,7 +203,7 @@ static bool complain_of_leader(Reader *reader) {
       "check",   "refute", "terminal", "candidate",  "program", "ensure"};
   const Filter *filter = &reader->filter;
   const Token *leader = &filter->leader;
-  const Decl *owner = reader->scope->owner;
+  const Decl *owner = reader->body->owner;
   if (leader->kind != T_NAME || leader->span.start != filter->previous.span.start)
     return false;
   if (reader_in_program(reader) && !token_declares(leader))

@@ -55,7 +55,7 @@ static Home home_of(DeclKind kind) {
   return (Home){kind == DECL_PATH ? WHAT[kind] : "a property", IN_MODEL, "directly in a model"};
 }
 
-static Where where_of(const Scope *scope, const char **described) {
+static Where where_of(const OpenBody *open, const char **described) {
   static const struct {
     Where where;
     const char *described;
@@ -64,13 +64,13 @@ static Where where_of(const Scope *scope, const char **described) {
                 [DECL_SYSTEM] = {IN_SYSTEM, "in a 'system'"},
                 [DECL_PROGRAM] = {IN_PROGRAM, "in a 'program'"},
                 [DECL_PROCESS] = {IN_PROCESS, "in a process"}};
-  *described = scope->owner ? BODIES[scope->owner->kind].described : "at the top of a file";
-  return scope->owner ? BODIES[scope->owner->kind].where : IN_FILE;
+  *described = open->owner ? BODIES[open->owner->kind].described : "at the top of a file";
+  return open->owner ? BODIES[open->owner->kind].where : IN_FILE;
 }
 
 static void check_home(Reader *reader, Home home, Span span) {
   const char *here = NULL;
-  Where where = where_of(reader->scope, &here);
+  Where where = where_of(reader->body, &here);
   if (home.where & where)
     return;
   // A brace too many or too few would put everything that follows in the wrong place as well.
@@ -92,7 +92,7 @@ static Decl *add_member(Reader *reader, Decl decl) {
   check_home(reader, home_of(decl.kind), decl.span);
   Decl *node = reader_new(reader, Decl);
   *node = decl;
-  reader_append(reader, reader->scope->members, node);
+  reader_append(reader, reader->body->members, node);
   return node;
 }
 
@@ -110,9 +110,9 @@ void declare_each(Reader *reader, IdentList names, Decl decl) {
 void declare_enter(Reader *reader, Decl decl) {
   if (decl.kind != DECL_PROCESS && decl.kind != DECL_NET && decl.model->pnml.name)
     reader_error(reader, decl.model->pnml.span, "only a 'net' can be read from a PNML file");
-  Scope *scope = reader_need(reader, arena_alloc(&reader->scratch, 1, sizeof *scope));
-  *scope = (Scope){.outer = reader->scope, .owner = add_member(reader, decl)};
-  reader->scope = scope;
+  OpenBody *open = reader_need(reader, arena_alloc(&reader->scratch, 1, sizeof *open));
+  *open = (OpenBody){.outer = reader->body, .owner = add_member(reader, decl)};
+  reader->body = open;
 }
 
 static bool has_returned(Block block) {
@@ -120,35 +120,34 @@ static bool has_returned(Block block) {
 }
 
 void declare_statement(Reader *reader, const Stmt *stmt) {
-  if (has_returned(reader->scope->statements)) {
+  if (has_returned(reader->body->statements)) {
     reader_error(reader, stmt->span, "this statement comes after the 'return'");
     reader_hint(reader, "a program has one 'return', as its last statement");
   }
-  reader_append(reader, reader->scope->statements, stmt);
+  reader_append(reader, reader->body->statements, stmt);
 }
 
 void declare_leave(Reader *reader, Span span) {
-  Scope *scope = reader->scope;
-  scope->owner->span = span;
-  if (scope->owner->kind == DECL_PROCESS) {
-    scope->owner->process.members = scope->members;
+  OpenBody *open = reader->body;
+  open->owner->span = span;
+  if (open->owner->kind == DECL_PROCESS) {
+    open->owner->process.members = open->members;
   } else {
-    ModelBody *body = (ModelBody *)scope->owner->model;
-    body->members = scope->members;
-    body->edges = scope->edges;
-    body->statements = scope->statements;
+    ModelBody *body = (ModelBody *)open->owner->model;
+    body->members = open->members;
+    body->edges = open->edges;
+    body->statements = open->statements;
   }
   // After an error, it may be the `return` that was skipped.
-  if (reader_in_program(reader) && !has_returned(scope->statements) &&
-      reader->status == STATUS_OK) {
-    reader_error(reader, scope->owner->name.span, "'%s' has no 'return'", scope->owner->name.name);
+  if (reader_in_program(reader) && !has_returned(open->statements) && reader->status == STATUS_OK) {
+    reader_error(reader, open->owner->name.span, "'%s' has no 'return'", open->owner->name.name);
     reader_hint(reader, "end its statements with one, as in 'return 0;'");
   }
-  reader->scope = scope->outer;
+  reader->body = open->outer;
 }
 
 void declare_import(Reader *reader, Import import) {
-  if (reader->scope->owner)
+  if (reader->body->owner)
     reader_error(reader, import.span, "an import belongs at the top of a file, not in a model");
   reader_append(reader, reader->imports, import);
 }
@@ -166,21 +165,21 @@ static void add_edge(Reader *reader, BriefIdent from, Ident to) {
   Edge *edge = reader_new(reader, Edge);
   edge->from = from;
   edge->to = brief(to);
-  reader_append(reader, reader->scope->edges, edge);
+  reader_append(reader, reader->body->edges, edge);
 }
 
 uint32_t declare_edge(Reader *reader, Ident from, Ident to) {
   add_edge(reader, brief(from), to);
-  return reader->scope->edges.count - 1;
+  return reader->body->edges.count - 1;
 }
 
 void declare_sibling_edge(Reader *reader, uint32_t first, Ident to) {
-  add_edge(reader, reader->scope->edges.items[first]->from, to);
+  add_edge(reader, reader->body->edges.items[first]->from, to);
 }
 
 void declare_edges_end(Reader *reader, uint32_t first, Ident label, Span span) {
   check_home(reader, (Home){"an edge", IN_KRIPKE, "in a 'kripke'"}, span);
-  EdgeList edges = reader->scope->edges;
+  EdgeList edges = reader->body->edges;
   for (uint32_t i = first; i < edges.count; i++)
     ((Edge *)edges.items[i])->label = brief(label);
 }
@@ -202,7 +201,7 @@ void declare_places(Reader *reader, PlaceList places, Span span) {
   check_home(reader, home_of(DECL_PLACE), span);
   check_shared_clauses(reader, places);
   for (uint32_t i = 0; i < places.count; i++)
-    reader_append(reader, reader->scope->members, places.items[i]);
+    reader_append(reader, reader->body->members, places.items[i]);
 }
 
 static bool is_name_or_element(const Expr *expr) {
@@ -211,7 +210,7 @@ static bool is_name_or_element(const Expr *expr) {
 
 // All factors but the last.
 static const Expr *weight_of(Reader *reader, const Expr *product) {
-  const Link *links = product->chain.items;
+  const ChainLink *links = product->chain.items;
   uint32_t count = product->chain.count - 1;
   if (count == 1)
     return links[0].operand;
@@ -245,8 +244,8 @@ static ArcSyntax arc_of(Reader *reader, const Expr *term) {
 ArcList declare_arcs(Reader *reader, const Expr *side) {
   if (!side)
     return (ArcList){0};
-  Link only = {INFIX_NONE, side->span.start, side};
-  LinkList terms = side->kind == EXPR_ADD ? side->chain : (LinkList){&only, 1};
+  ChainLink only = {INFIX_NONE, side->span.start, side};
+  ChainLinkList terms = side->kind == EXPR_ADD ? side->chain : (ChainLinkList){&only, 1};
   ArcList arcs = {0};
   for (uint32_t i = 0; i < terms.count; i++) {
     if (terms.items[i].op == INFIX_MINUS) {
@@ -277,7 +276,7 @@ ClaimSyntax declare_claim(Reader *reader, const Expr *subject, const Expr *formu
 }
 
 Steps declare_loop(Reader *reader, Steps steps, Span at) {
-  if (steps.loop != NO_LOOP) {
+  if (steps.loop != NO_LOOP_YET) {
     reader_error(reader, at, "a path has only one 'loop'");
     reader_hint(reader, "everything after the first one repeats");
   }

@@ -6,7 +6,7 @@
 
 typedef LIST(Decl *) PlaceList;
 
-#define NO_LOOP UINT32_MAX
+#define NO_LOOP_YET UINT32_MAX
 
 typedef struct Steps {
   ExprList list;

@@ -28,11 +28,11 @@ static void run(Reader *reader, int start) {
 
 static Status parse(Syntax *syntax, const Source *source, int start, File *file,
                     ClaimSyntax *claim) {
-  Scope top = {0};
+  OpenBody top = {0};
   Reader reader = {.syntax = syntax,
                    .source = source,
                    .scratch = {.budget = syntax->arena.budget},
-                   .scope = &top};
+                   .body = &top};
   run(&reader, start);
   arena_clear(&reader.scratch);
   if (reader.status == STATUS_OK && file)

@@ -12,13 +12,13 @@
 #include <setjmp.h>
 
 // The file, model or process whose declarations are being read.
-typedef struct Scope {
-  struct Scope *outer;
+typedef struct OpenBody {
+  struct OpenBody *outer;
   Decl *owner; // NULL for the file
   DeclList members;
   EdgeList edges;
   Block statements;
-} Scope;
+} OpenBody;
 
 typedef struct Reader {
   Syntax *syntax;
@@ -27,7 +27,7 @@ typedef struct Reader {
   void *scanner;
   uint32_t offset; // how far the scanner has come
   Filter filter;
-  Scope *scope;
+  OpenBody *body;
   ImportList imports;
   ClaimSyntax claim; // the result, when the text is not a file
   Status status;
@@ -35,7 +35,7 @@ typedef struct Reader {
 } Reader;
 
 static inline bool reader_in_program(const Reader *reader) {
-  return reader->scope->owner && reader->scope->owner->kind == DECL_PROGRAM;
+  return reader->body->owner && reader->body->owner->kind == DECL_PROGRAM;
 }
 
 // Ends the parse. STATUS_BAD_INPUT must follow a diagnostic.

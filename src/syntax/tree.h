@@ -71,12 +71,12 @@ typedef enum {
 } Infix;
 
 // An operand of a chain, with the operator before it: INFIX_NONE for the first.
-typedef struct Link {
+typedef struct ChainLink {
   Infix op;
   uint32_t at; // the operator's byte offset
   const Expr *operand;
-} Link;
-typedef LIST(Link) LinkList;
+} ChainLink;
+typedef LIST(ChainLink) ChainLinkList;
 
 typedef enum {
   EXPR_NUMBER,   // `number`, not negative
@@ -141,7 +141,7 @@ struct Expr {
     int64_t number;
     Name name;
     ExprList items;
-    LinkList chain;
+    ChainLinkList chain;
     IdentList values;
     ArgumentList fields;
     struct {

@@ -249,7 +249,7 @@ static Value eval_comparison(World *world, Env env, const Expr *expr) {
 }
 
 static Value eval_chain(World *world, Env env, const Expr *expr) {
-  const Link *links = expr->chain.items;
+  const ChainLink *links = expr->chain.items;
   Value value = eval(world, env, links[0].operand);
   for (uint32_t i = 1; i < expr->chain.count; i++)
     value = operate(world, links[i].op, value, eval(world, env, links[i].operand));

@@ -100,12 +100,12 @@ void program_step(World *world, void *unused G_GNUC_UNUSED) {
 
 const Expr *program_at_exit(World *world, const Expr *claim) {
   Expr *parts = WORLD_NEW(world, Expr, 4);
-  Link *links = WORLD_NEW(world, Link, 2);
+  ChainLink *links = WORLD_NEW(world, ChainLink, 2);
   parts[0] = (Expr){EXPR_NAME, .name = "pc"};
   parts[1] = (Expr){EXPR_NUMBER, .number = world->listing->exit};
   parts[2] = (Expr){EXPR_COMPARE, .binary = {INFIX_EQUAL, &parts[0], &parts[1]}};
-  links[0] = (Link){.operand = &parts[2]};
-  links[1] = (Link){.op = INFIX_IMPLIES, .operand = claim};
+  links[0] = (ChainLink){.operand = &parts[2]};
+  links[1] = (ChainLink){.op = INFIX_IMPLIES, .operand = claim};
   parts[3] = (Expr){EXPR_IMPLIES, .chain = {.items = links, .count = 2}};
   return &parts[3];
 }

@@ -95,7 +95,7 @@ static bool add_instance(World *world, Env env, Value choice G_GNUC_UNUSED, void
 
 static const Phrase *chain_phrase(Reading *reading, Env env, const Expr *expr) {
   // `&&`, `||` and `<->` are associative, so every chain can be taken from the right.
-  const Link *link = &expr->chain.items[expr->chain.count - 1];
+  const ChainLink *link = &expr->chain.items[expr->chain.count - 1];
   const Phrase *phrase = reading_phrase(reading, env, link->operand);
   for (; link != expr->chain.items; link--)
     phrase = phrase_binary(reading->world, reading->reach, link->op,
