@@ -1,5 +1,5 @@
-// The slots that an action's guard and updates use, and how. What only its errors read is left out.
-// `(Footprint){.model = model}` is ready for use, and serves one action after another.
+// How actions use slots: the whole footprint of one, and the forms that its updates and the
+// conjuncts of its guard often take.
 #pragma once
 
 #include "model/cone.h"
@@ -18,6 +18,8 @@ typedef struct SlotUse {
   Access access;
 } SlotUse;
 
+// The slots that an action's guard and updates use, and how. What only its errors read is left out.
+// `(Footprint){.model = model}` is ready for use, and serves one action after another.
 typedef struct Footprint {
   const Model *model;
   VECTOR(SlotUse) uses; // each slot once
