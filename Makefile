@@ -4,6 +4,7 @@
 # make test      runs every test              make docs       renews the manual's examples
 # make install   under PREFIX and DESTDIR     make examples   builds specs/conform
 # BUILD=dir      builds in another folder     make mpi        builds tense-mpi
+# make fuzz      fuzzes the readers           make coverage   counts the lines that tests reach
 # make clean
 
 BUILD ?= build
@@ -104,13 +105,15 @@ docs: $(BUILD)/tense examples
 
 RUFF ?= ruff
 MYPY ?= mypy
+# A folder that was built with -Werror can serve, and is then not built again.
+STRICT ?= $(BUILD)/strict
 C_FILES = $(shell find include src specs tests -name '*.[ch]')
 
 lint:
 	@clang-format --dry-run --Werror $(C_FILES)
 	$(RUFF) check --quiet . && $(RUFF) format --check --quiet .
 	$(MYPY) --strict --no-error-summary --cache-dir $(BUILD)/mypy tests/bench specs/conform
-	+@$(MAKE) -s $(JOBS) BUILD=$(BUILD)/strict CC=gcc CFLAGS='-O2 -Werror' programs mpi tidy
+	+@$(MAKE) -s $(JOBS) BUILD=$(STRICT) CC=gcc CFLAGS='-O2 -g -Werror' programs mpi tidy
 
 tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
@@ -140,10 +143,19 @@ sanitize-threads:
 	@$(SANITIZED) TENSE=$(BUILD)/threads/tense \
 	  tests/run tests/test_threads.py $(BUILD)/threads/tests/unit/api
 
+# Threads would lose counts unless they were atomic. Some tests leave no room to write the counts.
+coverage:
+	@find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
+	+@GCOV_ERROR_FILE=/dev/null $(MAKE) -s $(JOBS) BUILD=$(BUILD)/coverage CC=gcc test \
+	  CFLAGS='-O1 --coverage -fprofile-update=atomic'
+	gcovr -j $(shell nproc) --filter src/ --fail-under-line 90 --print-summary \
+	  --output $(BUILD)/coverage/lines.txt $(BUILD)/coverage/src
+
 clean:
 	$(RM) -r $(BUILD)
 
-.PHONY: all programs demo test docs lint tidy sanitize sanitize-memory sanitize-threads clean
+.PHONY: all programs demo test docs lint tidy sanitize sanitize-memory sanitize-threads \
+  coverage clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 -include $(shell find $(addprefix $(BUILD)/,src grammar specs tests) -name '*.d' 2>/dev/null)
