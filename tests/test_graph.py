@@ -199,9 +199,12 @@ class Pictures(GraphCase):
             input=["2"], output=[], read=["4"], inhibitor=[], reset=[]
         ).items():
             self.assertEqual([t for _, t in groups(picture, kind).values()], [weight], kind)
-        self.assertRegex(
-            groups(picture, "transition")["t0"][1][1], r"^when \((a \+ b|b \+ a)\) != c$"
-        )
+        self.assertEqual(groups(picture, "transition")["t0"][1], ["t", "when a + b != c"])
+
+    def test_a_long_guard_is_cut(self):
+        text = "net N { place p; transition t: -> p when forall i in 1..20: p != i; }"
+        lines = groups(self.draw(0, text, "--net"), "transition")["t0"][1]
+        self.assertEqual(lines[8:], ["when p != 8", "and 12 more"])
 
     def test_guards_become_the_arcs_that_mean_the_same(self):
         for guard, read, inhibitor in [

@@ -7,16 +7,16 @@
 enum { CAPTION_WIDTH = 72, MOST_CAPTION_LINES = 6 };
 
 Dot dot_begin(GString *out, const PictureOptions *options, const char *settings) {
-  Dot dot = {out, g_string_new(NULL), options, options->prefix ? options->prefix : ""};
+  Dot dot = {out, g_string_new(NULL), options};
   g_string_append_printf(
       out,
       "digraph tense {\n"
-      "  graph [id=\"%spicture\", fontname=Helvetica, fontsize=11, pad=0.15, %s];\n"
+      "  graph [id=\"picture\", fontname=Helvetica, fontsize=11, pad=0.15, %s];\n"
       "  node [fontname=Helvetica, fontsize=12, color=\"" PICTURE_INK "\", fontcolor=\"" PICTURE_INK
       "\", style=filled, fillcolor=white];\n"
       "  edge [fontname=Helvetica, fontsize=11, color=\"" PICTURE_INK "\", fontcolor=\"" PICTURE_INK
       "\", arrowsize=0.75];\n",
-      dot.prefix, settings);
+      settings);
   return dot;
 }
 

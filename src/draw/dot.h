@@ -8,7 +8,6 @@ typedef struct Dot {
   GString *out;
   GString *caption; // rows of a table
   const PictureOptions *options;
-  const char *prefix; // of ids
 } Dot;
 
 // `settings` are attributes of the graph.
@@ -28,8 +27,3 @@ typedef struct DotNode {
 
 // Opens an edge, and its list of classes, which the caller closes.
 void dot_edge(Dot *dot, DotNode tail, DotNode head, bool against_flow);
-
-// What goes before an element of a label that has a line for each.
-static inline const char *dot_break(const GString *label) {
-  return label->len ? "<br/>" : "";
-}

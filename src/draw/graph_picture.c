@@ -8,7 +8,7 @@ enum { MOST_NAMED_ARROWS = 400, MOST_STATES_IN_A_ROW = 5 };
 static size_t count_arrows(const Sketch *sketch) {
   size_t count = 0;
   for (uint32_t i = 0; i < sketch->edges.count; i++)
-    count += step_leads_bundle(sketch, i);
+    count += sketch->edges.items[i].leads;
   return count;
 }
 
@@ -23,7 +23,7 @@ static void add_steps(Dot *dot, const Overlay *overlay, bool named) {
   const Sketch *sketch = overlay->sketch;
   for (uint32_t i = 0; i < sketch->edges.count; i++) {
     SketchEdge edge = sketch->edges.items[i];
-    if (step_leads_bundle(sketch, i))
+    if (edge.leads)
       step_arrow(dot, sketch, i, overlay->edges, (uint32_t[]){edge.from, edge.to}, named);
   }
   for (uint32_t i = 0; i < sketch->states.count; i++)

@@ -1,10 +1,12 @@
 // The picture of a net: round places with their tokens, square transitions, and weighted arcs.
 #include "draw/dot.h"
 #include "draw/guard.h"
+#include "model/spell.h"
 
 #include <stdlib.h>
 
 enum { MOST_DOTS = 3, LONGEST_NAME = 48, MOST_CURVED_NODES = 150 };
+enum { MOST_CONDITIONS = 8, LONGEST_CONDITION = 2000 };
 
 typedef struct ArcStyle {
   const char *name;
@@ -26,7 +28,7 @@ static const ArcStyle ARC_STYLES[] = {
 
 typedef struct NetDrawing {
   Dot dot;
-  const Model *model;
+  Model *model;
   VECTOR(Arc) arcs; // of the transition at hand
   IndexVector conjuncts;
   bool drawn[G_N_ELEMENTS(ARC_STYLES)];
@@ -72,14 +74,14 @@ static void find_stages(NetDrawing *drawing) {
 static void add_place(Dot *dot, const Place *place, uint32_t number) {
   GString *out = dot->out;
   g_string_append_printf(out,
-                         "  subgraph cluster%u { id=\"%sname%u\"; class=name; peripheries=0; "
+                         "  subgraph cluster%u { id=\"name%u\"; class=name; peripheries=0; "
                          "margin=2; fontsize=12; fontcolor=\"" PICTURE_INK "\"; label=<",
-                         number, dot->prefix, number);
+                         number, number);
   dot_text(out, place->name, LONGEST_NAME);
   if (place->capacity != NO_CAPACITY)
     g_string_append_printf(out, "<br/><i>capacity %" G_GINT64_FORMAT "</i>", place->capacity);
-  g_string_append_printf(out, ">;\n    p%u [id=\"%sp%u\", class=place, shape=circle, %s, label=\"",
-                         number, dot->prefix, number,
+  g_string_append_printf(out, ">;\n    p%u [id=\"p%u\", class=place, shape=circle, %s, label=\"",
+                         number, number,
                          place->marking < 10000 ? "width=0.55, fixedsize=true" : "margin=0");
   if (place->marking > MOST_DOTS)
     g_string_append_printf(out, "%" G_GINT64_FORMAT, place->marking);
@@ -114,8 +116,8 @@ static void add_arc(NetDrawing *drawing, uint32_t transition, uint32_t number, A
   DotNode ends[] = {{'p', arc.place}, {'t', transition}};
   dot_edge(&drawing->dot, ends[!style->from_place], ends[style->from_place],
            (columns > 0) != style->from_place);
-  g_string_append_printf(out, "arc %s\", id=\"%sa%u-%u\"%s", style->name, drawing->dot.prefix,
-                         transition, number, style->attributes);
+  g_string_append_printf(out, "arc %s\", id=\"a%u-%u\"%s", style->name, transition, number,
+                         style->attributes);
   if (arc.kind != ARC_RESET && arc.weight != 1)
     g_string_append_printf(out, ", label=\" %" G_GINT64_FORMAT " \"", arc.weight);
   g_string_append_printf(out, ", minlen=%d];\n", abs(columns));
@@ -134,9 +136,16 @@ static void add_arcs(NetDrawing *drawing, uint32_t transition) {
       add_arc(drawing, transition, number++, arcs[i]);
 }
 
+static void add_condition(GString *label, Model *model, Term condition) {
+  const char *text = spell_reached(model, condition, true, LONGEST_CONDITION);
+  g_string_append(label, "<br/><i>when ");
+  dot_text(label, text ? text : "…", LONGEST_NAME);
+  g_string_append(label, "</i>");
+}
+
 // What of the guard no arc can say is written under the name.
 static bool add_transition(NetDrawing *drawing, uint32_t number) {
-  const Model *model = drawing->model;
+  Model *model = drawing->model;
   const Transition *transition = &model->net->transitions[number];
   GString *out = drawing->dot.out;
   drawing->conjuncts.count = drawing->arcs.count = 0;
@@ -148,27 +157,26 @@ static bool add_transition(NetDrawing *drawing, uint32_t number) {
   for (uint32_t i = 0; i < transition->arc_count; i++)
     drawing->arcs.items[drawing->arcs.count++] = transition->arcs[i];
   g_string_append_printf(out,
-                         "  t%u [id=\"%st%u\", class=transition, shape=box, width=0.4, height=0.4, "
+                         "  t%u [id=\"t%u\", class=transition, shape=box, width=0.4, height=0.4, "
                          "margin=\"0.08,0.04\", penwidth=1.6, label=<",
-                         number, drawing->dot.prefix, number);
+                         number, number);
   dot_text(out, transition->name, LONGEST_NAME);
+  size_t written = 0;
   for (size_t i = 0; i < drawing->conjuncts.count; i++) {
     Term conjunct = drawing->conjuncts.items[i];
     unsigned added = guard_as_arcs(model, conjunct, drawing->arcs.items + drawing->arcs.count);
     drawing->arcs.count += added;
-    if (added)
-      continue;
-    g_autoptr(GString) text = g_string_new("when ");
-    guard_text(text, model, conjunct);
-    dot_text(g_string_append(out, "<br/><i>"), text->str, LONGEST_NAME);
-    g_string_append(out, "</i>");
+    if (!added && written++ < MOST_CONDITIONS)
+      add_condition(out, model, conjunct);
   }
+  if (written > MOST_CONDITIONS)
+    g_string_append_printf(out, "<br/><i>and %zu more</i>", written - MOST_CONDITIONS);
   g_string_append(out, ">];\n");
   add_arcs(drawing, number);
-  return true;
+  return !budget_spent(model->budget);
 }
 
-bool picture_net(GString *out, const Model *model, const PictureOptions *options) {
+bool picture_net(GString *out, Model *model, const PictureOptions *options) {
   const Net *net = model->net;
   g_assert(net->place_count + net->transition_count <= PICTURE_MOST_NODES);
   bool small = net->place_count + net->transition_count <= MOST_CURVED_NODES;

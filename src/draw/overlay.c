@@ -63,11 +63,8 @@ static EdgeUse *use_of(const Overlay *overlay, uint32_t from, uint32_t action) {
     return NULL;
   if (action == NO_ACTION)
     return &overlay->repeats[from];
-  const SketchState *state = &overlay->sketch->states.items[from];
-  for (uint32_t i = state->first_edge; i < state->first_edge + state->edge_count; i++)
-    if (overlay->sketch->edges.items[i].action == action)
-      return &overlay->edges[i];
-  return NULL;
+  uint32_t edge = sketch_edge(overlay->sketch, from, action);
+  return edge == NOT_SKETCHED ? NULL : &overlay->edges[edge];
 }
 
 static bool note_use(Arena *arena, EdgeUse *use, const char *letter, uint32_t step) {

@@ -7,8 +7,8 @@
 //   p2, t7   a net's place (`place`) and transition (`transition`), by index
 //   a7-0     the arcs of transition 7, counted as they are drawn: `arc`
 //
-// A place's only <text> is its tokens; its name stands in name2. Every id has
-// PictureOptions.prefix in front. Lines and text are PICTURE_INK, and plain fills are white.
+// A place's only <text> is its tokens; its name stands in name2. Lines and text are
+// PICTURE_INK, and plain fills are white.
 #pragma once
 
 #include "draw/sketch.h"
@@ -18,9 +18,8 @@
 enum { PICTURE_MOST_NODES = 1024 }; // of a net or a tree
 
 typedef struct PictureOptions {
-  const char *prefix; // letters, digits and `-`; or NULL
-  bool bare;          // without the caption and the legend
-  GString *words;     // unless NULL, receives those as plain text, a paragraph to a line
+  bool bare;      // without the caption and the legend
+  GString *words; // unless NULL, receives those as plain text, a paragraph to a line
 
   // Other programs may read the DOT. Otherwise an arrow that goes against the flow is written from
   // its head to its tail, with the class `back`, which gives a better layout.
@@ -49,4 +48,4 @@ bool picture_graph(GString *out, Sketch *sketch, const PictureOptions *options);
 bool picture_tree(GString *out, Sketch *sketch, const PictureOptions *options, TreeSize *size);
 
 // The net has at most PICTURE_MOST_NODES places and transitions, and is in its initial marking.
-bool picture_net(GString *out, const Model *model, const PictureOptions *options);
+bool picture_net(GString *out, Model *model, const PictureOptions *options);

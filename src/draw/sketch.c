@@ -1,7 +1,14 @@
 #include "draw/sketch.h"
 
+#include "base/dice.h"
+#include "base/order.h"
 #include "model/stepper.h"
 #include "report/playback.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ACTIONS_A_POLL = 1024 };
 
 typedef struct Sketcher {
   Sketch *sketch;
@@ -10,25 +17,79 @@ typedef struct Sketcher {
   size_t room;      // the most states that the sketch may have
   bool turned_away; // a state did not fit
   bool refused;     // by the budget
+  uint32_t *latest; // by state: the latest edge into it plus one, or 0
 } Sketcher;
 
-static GBytes *key_of(const Sketch *sketch, const int64_t *values) {
-  return g_bytes_new_static(values, model_slot_count(sketch->model) * sizeof *values);
+// A hash is a sum over the slots, so that a step costs what it changes, however wide the state.
+typedef struct SketchKey {
+  const int64_t *values;
+  uint32_t slots, hash;
+} SketchKey;
+
+static uint32_t slot_hash(uint32_t slot, int64_t value) {
+  return (uint32_t)dice_roll(&(uint64_t){(uint64_t)value + ((uint64_t)slot << 40)});
+}
+
+static SketchKey key_of(const Sketch *sketch, const int64_t *values) {
+  SketchKey key = {values, model_slot_count(sketch->model), 0};
+  for (uint32_t slot = 0; slot < key.slots; slot++)
+    key.hash += slot_hash(slot, values[slot]);
+  return key;
+}
+
+// Of the state that the stepper's last step has led to, from the one with this key.
+static SketchKey key_after(SketchKey key, const Stepper *stepper) {
+  const int64_t *values = stepper_state(stepper);
+  uint32_t count = 0;
+  const uint32_t *changes = stepper_changes(stepper, &count);
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t slot = changes[i];
+    key.hash += slot_hash(slot, values[slot]) - slot_hash(slot, key.values[slot]);
+  }
+  key.values = count ? values : key.values;
+  return key;
+}
+
+static guint key_hash(const void *key) {
+  return ((const SketchKey *)key)->hash;
+}
+
+static gboolean key_equal(const void *left, const void *right) {
+  const SketchKey *a = left;
+  const SketchKey *b = right;
+  return a->values == b->values || !memcmp(a->values, b->values, a->slots * sizeof *a->values);
+}
+
+static uint32_t find(const Sketch *sketch, SketchKey key) {
+  return GPOINTER_TO_UINT(g_hash_table_lookup(sketch->numbers, &key)) - 1;
 }
 
 uint32_t sketch_find(const Sketch *sketch, const int64_t *values) {
-  g_autoptr(GBytes) key = key_of(sketch, values);
-  return GPOINTER_TO_UINT(g_hash_table_lookup(sketch->numbers, key)) - 1;
+  return find(sketch, key_of(sketch, values));
 }
 
 static bool must_stop(Sketcher *sketcher) {
   return sketcher->refused |= budget_spent(sketcher->model->budget);
 }
 
-static uint32_t admit(Sketcher *sketcher, const int64_t *values) {
+static StepOutcome fire(Sketcher *sketcher, uint32_t action) {
+  if (action % ACTIONS_A_POLL ? sketcher->refused : must_stop(sketcher))
+    return STEP_DISABLED;
+  return stepper_fire(sketcher->stepper, &sketcher->model->actions.items[action]);
+}
+
+// Puts the stepper in the state, and returns its key.
+static SketchKey visit(Sketcher *sketcher, size_t state) {
+  const int64_t *values = sketcher->sketch->states.items[state].values;
+  stepper_set(sketcher->stepper, values);
+  return (SketchKey){values, model_slot_count(sketcher->model),
+                     sketcher->sketch->states.items[state].hash};
+}
+
+static uint32_t admit_key(Sketcher *sketcher, SketchKey key) {
   Sketch *sketch = sketcher->sketch;
   const Model *model = sketch->model;
-  uint32_t number = sketch_find(sketch, values);
+  uint32_t number = find(sketch, key);
   if (number != NOT_SKETCHED)
     return number;
   if (sketch->states.count >= sketcher->room) {
@@ -37,15 +98,23 @@ static uint32_t admit(Sketcher *sketcher, const int64_t *values) {
   }
   number = (uint32_t)sketch->states.count;
   SketchState state = {
-      .values = arena_copy(&sketch->arena, values, model_slot_count(model), sizeof *values),
-      .name = model->kind == MODEL_KRIPKE ? model->shape->fields[0].shape->names[values[0]]
+      .values = arena_copy(&sketch->arena, key.values, key.slots, sizeof *key.values),
+      .hash = key.hash,
+      .name = model->kind == MODEL_KRIPKE ? model->shape->fields[0].shape->names[key.values[0]]
                                           : arena_printf(&sketch->arena, "s%u", number)};
-  if (!state.values || !state.name || !vector_push(model->budget, &sketch->states, state)) {
+  key.values = state.values;
+  SketchKey *kept = arena_copy(&sketch->arena, &key, 1, sizeof key);
+  if (!kept || !state.values || !state.name ||
+      !vector_push(model->budget, &sketch->states, state)) {
     sketcher->refused = true;
     return NOT_SKETCHED;
   }
-  g_hash_table_insert(sketch->numbers, key_of(sketch, state.values), GUINT_TO_POINTER(number + 1));
+  g_hash_table_insert(sketch->numbers, kept, GUINT_TO_POINTER(number + 1));
   return number;
+}
+
+static uint32_t admit(Sketcher *sketcher, const int64_t *values) {
+  return admit_key(sketcher, key_of(sketcher->sketch, values));
 }
 
 static bool has_endless_starts(const Model *model) {
@@ -87,13 +156,13 @@ static void grow(Sketcher *sketcher, size_t first, size_t fan) {
   const Model *model = sketcher->model;
   for (size_t at = first; at < sketch->states.count && !must_stop(sketcher); at++) {
     size_t before = sketch->states.count;
-    stepper_set(sketcher->stepper, sketch->states.items[at].values);
-    for (size_t i = 0; i < model->actions.count && sketch->states.count - before < fan; i++) {
+    SketchKey key = visit(sketcher, at);
+    for (uint32_t i = 0; i < model->actions.count && sketch->states.count - before < fan; i++) {
       if (sketcher->turned_away)
         return;
-      if (stepper_fire(sketcher->stepper, &model->actions.items[i]) != STEP_DONE)
+      if (fire(sketcher, i) != STEP_DONE)
         continue;
-      admit(sketcher, stepper_state(sketcher->stepper));
+      admit_key(sketcher, key_after(key, sketcher->stepper));
       stepper_undo(sketcher->stepper);
     }
   }
@@ -119,7 +188,7 @@ static void mark_initial(Sketcher *sketcher) {
   Term initial = TERM_FALSE;
   if (!model_initial(sketcher->model, &initial))
     return;
-  for (size_t i = 0; i < sketcher->sketch->states.count; i++) {
+  for (size_t i = 0; i < sketcher->sketch->states.count && !must_stop(sketcher); i++) {
     SketchState *state = &sketcher->sketch->states.items[i];
     int64_t value = 0;
     stepper_set(sketcher->stepper, state->values);
@@ -149,25 +218,40 @@ static void take_part(Sketcher *sketcher, const SketchOptions *options) {
   mark_initial(sketcher);
 }
 
+// Its source is the state whose edges are the last.
+static void add_edge(Sketcher *sketcher, SketchEdge edge) {
+  Sketch *sketch = sketcher->sketch;
+  uint32_t *latest = &sketcher->latest[edge.to];
+  edge.leads = *latest <= sketch->states.items[edge.from].first_edge;
+  if (!vector_push(sketch->model->budget, &sketch->edges, edge)) {
+    sketcher->refused = true;
+    return;
+  }
+  if (!edge.leads)
+    sketch->edges.items[*latest - 1].parallel = (uint32_t)sketch->edges.count - 1;
+  *latest = (uint32_t)sketch->edges.count;
+}
+
 static void connect(Sketcher *sketcher, uint32_t from) {
   Sketch *sketch = sketcher->sketch;
   const Model *model = sketcher->model;
   SketchState *state = &sketch->states.items[from];
   state->first_edge = (uint32_t)sketch->edges.count;
-  stepper_set(sketcher->stepper, state->values);
+  SketchKey key = visit(sketcher, from);
   for (uint32_t action = 0; action < model->actions.count; action++) {
-    StepOutcome outcome = stepper_fire(sketcher->stepper, &model->actions.items[action]);
+    StepOutcome outcome = fire(sketcher, action);
     state->failing |= outcome == STEP_ERROR;
     state->hidden += outcome == STEP_OVERFLOW;
     sketch->whole &= outcome != STEP_OVERFLOW;
     if (outcome != STEP_DONE)
       continue;
-    SketchEdge edge = {from, sketch_find(sketch, stepper_state(sketcher->stepper)), action};
+    SketchEdge edge = {from, find(sketch, key_after(key, sketcher->stepper)), action,
+                       .parallel = NOT_SKETCHED};
     stepper_undo(sketcher->stepper);
     if (edge.to == NOT_SKETCHED)
       state->hidden++;
     else
-      sketcher->refused |= !vector_push(model->budget, &sketch->edges, edge);
+      add_edge(sketcher, edge);
   }
   state->edge_count = (uint32_t)sketch->edges.count - state->first_edge;
   state->dead = !state->edge_count && !state->hidden && !state->failing;
@@ -177,8 +261,7 @@ bool sketch_init(Sketch *sketch, Model *model, const SketchOptions *options) {
   *sketch = (Sketch){.model = model,
                      .traced = options->trace_count > 0,
                      .arena = {.budget = model->budget},
-                     .numbers = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                                      (GDestroyNotify)g_bytes_unref, NULL)};
+                     .numbers = g_hash_table_new(key_hash, key_equal)};
   Sketcher sketcher = {.sketch = sketch,
                        .model = model,
                        .stepper = stepper_new(model),
@@ -189,6 +272,8 @@ bool sketch_init(Sketch *sketch, Model *model, const SketchOptions *options) {
   sketch->whole = !sketcher.turned_away;
   if (!sketch->whole)
     take_part(&sketcher, options);
+  sketcher.latest = arena_alloc(&sketch->arena, sketch->states.count, sizeof(uint32_t));
+  sketcher.refused |= !sketcher.latest;
   for (uint32_t i = 0; !must_stop(&sketcher) && i < sketch->states.count; i++)
     connect(&sketcher, i);
   stepper_free(sketcher.stepper);
@@ -204,12 +289,35 @@ void sketch_clear(Sketch *sketch) {
 
 const uint32_t *sketch_follow(Sketch *sketch, const Trace *trace) {
   uint32_t *numbers = arena_alloc(&sketch->arena, (size_t)trace->length + 1, sizeof *numbers);
+  int64_t *before =
+      arena_copy(&sketch->arena, trace->start, model_slot_count(sketch->model), sizeof *before);
   Playback playback;
-  bool ready = playback_begin(&playback, sketch->model, trace) && numbers;
-  for (bool more = ready; more; more = playback_advance(&playback))
-    numbers[playback.step] = sketch_find(sketch, playback.state);
+  bool ready = playback_begin(&playback, sketch->model, trace) && numbers && before;
+  SketchKey key = key_of(sketch, trace->start);
+  for (bool more = ready; more; more = playback_advance(&playback)) {
+    key.values = before;
+    if (playback.action)
+      key = key_after(key, playback.stepper);
+    numbers[playback.step] = find(sketch, key);
+    for (uint32_t i = 0; i < playback.change_count; i++)
+      before[playback.changes[i]] = playback.state[playback.changes[i]];
+  }
   playback_end(&playback);
   return ready ? numbers : NULL;
+}
+
+static int compare_actions(const void *action, const void *edge) {
+  return compare_indices(action, &((const SketchEdge *)edge)->action);
+}
+
+uint32_t sketch_edge(const Sketch *sketch, uint32_t from, uint32_t action) {
+  const SketchState *state = &sketch->states.items[from];
+  const SketchEdge *edges = sketch->edges.items;
+  const SketchEdge *edge = state->edge_count
+                               ? bsearch(&action, edges + state->first_edge, state->edge_count,
+                                         sizeof *edges, compare_actions)
+                               : NULL;
+  return edge ? (uint32_t)(edge - edges) : NOT_SKETCHED;
 }
 
 const int64_t *const *sketch_roots(Sketch *sketch) {

@@ -15,6 +15,7 @@ enum { SKETCH_MOST = 300, SKETCH_AROUND = 30 };
 typedef struct SketchState {
   const int64_t *values;
   const char *name;
+  uint32_t hash;
   bool initial;
   bool dead;                       // no action is enabled; its repeat is not among the edges
   bool failing;                    // an action meets a model error here
@@ -22,8 +23,11 @@ typedef struct SketchState {
   uint32_t hidden;                 // steps to states outside the sketch, or beyond 64 bits
 } SketchState;
 
+// The edges between the same two states are a bundle.
 typedef struct SketchEdge {
   uint32_t from, to, action;
+  uint32_t parallel; // the next of its bundle, or NOT_SKETCHED
+  bool leads;        // it is the first
 } SketchEdge;
 
 typedef struct Sketch {
@@ -53,6 +57,9 @@ void sketch_clear(Sketch *sketch);
 
 // The state's number, or NOT_SKETCHED.
 uint32_t sketch_find(const Sketch *sketch, const int64_t *values);
+
+// The state's edge with that action, or NOT_SKETCHED.
+uint32_t sketch_edge(const Sketch *sketch, uint32_t from, uint32_t action);
 
 // The numbers of a trace's length + 1 states, in the sketch's arena; NULL if the budget refuses.
 const uint32_t *sketch_follow(Sketch *sketch, const Trace *trace);

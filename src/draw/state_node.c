@@ -123,11 +123,10 @@ void state_node(StateNodes *nodes, uint32_t state, uint32_t number, const char *
   bool unknown = shades && shades[state] == TRUTH_UNKNOWN;
   nodes->dead |= drawn->dead;
   nodes->unknown |= unknown;
-  g_string_append_printf(out, "  n%u [id=\"%ss%u\", class=\"state%s%s%s%s%s%s\", ", number,
-                         nodes->dot->prefix, number, drawn->initial ? " initial" : "",
-                         drawn->dead ? " dead" : "", drawn->failing ? " failing" : "",
-                         holds ? " holds" : "", unknown ? " unknown" : "",
-                         colour ? " evidence" : "");
+  g_string_append_printf(out, "  n%u [id=\"s%u\", class=\"state%s%s%s%s%s%s\", ", number, number,
+                         drawn->initial ? " initial" : "", drawn->dead ? " dead" : "",
+                         drawn->failing ? " failing" : "", holds ? " holds" : "",
+                         unknown ? " unknown" : "", colour ? " evidence" : "");
   add_label(nodes, drawn, holds ? " ✓" : unknown ? " ?" : "");
   g_string_append(out, drawn->dead ? ", peripheries=2" : "");
   g_string_append(out, holds ? ", fillcolor=\"" SHADE "\"" : "");
@@ -137,12 +136,10 @@ void state_node(StateNodes *nodes, uint32_t state, uint32_t number, const char *
 }
 
 void state_node_start(StateNodes *nodes, uint32_t number) {
-  const char *prefix = nodes->dot->prefix;
-  g_string_append_printf(
-      nodes->dot->out,
-      "  i%u [id=\"%si%u\", shape=point, width=0.01, height=0.01, style=invis];\n"
-      "  i%u -> n%u [id=\"%sstart%u\", class=start, weight=10];\n",
-      number, prefix, number, number, number, prefix, number);
+  g_string_append_printf(nodes->dot->out,
+                         "  i%u [id=\"i%u\", shape=point, width=0.01, height=0.01, style=invis];\n"
+                         "  i%u -> n%u [id=\"start%u\", class=start, weight=10];\n",
+                         number, number, number, number, number);
 }
 
 static void add_legend(StateNodes *nodes) {

@@ -4,18 +4,14 @@
 
 enum { MOST_ACTIONS = 4, LONGEST_ACTION = 40 };
 
-bool step_leads_bundle(const Sketch *sketch, uint32_t edge) {
-  const SketchEdge *edges = sketch->edges.items;
-  for (uint32_t i = edge; i > sketch->states.items[edges[edge].from].first_edge; i--)
-    if (edges[i - 1].to == edges[edge].to)
-      return false;
-  return true;
+static const char *line_break(const GString *label) {
+  return label->len ? "<br/>" : "";
 }
 
 static void add_use(GString *label, const EdgeUse *use, const char *name) {
-  const char *gap = dot_break(label);
-  g_string_append_printf(label, "%s<font color=\"%s\"><b> %s%s%s", gap, overlay_colour(use->main),
-                         use->steps, use->looping ? " ↻" : "", name ? ": " : "");
+  g_string_append_printf(label, "%s<font color=\"%s\"><b> %s%s%s", line_break(label),
+                         overlay_colour(use->main), use->steps, use->looping ? " ↻" : "",
+                         name ? ": " : "");
   if (name)
     dot_text(label, name, LONGEST_ACTION);
   g_string_append(label, " </b></font>");
@@ -26,9 +22,9 @@ static void add_arrow(Dot *dot, const uint32_t nodes[2], const GString *label, E
                       bool repeat) {
   GString *out = dot->out;
   dot_edge(dot, (DotNode){'n', nodes[0]}, (DotNode){'n', nodes[1]}, nodes[1] < nodes[0]);
-  g_string_append_printf(out, "step%s%s%s\", id=\"%se%u-%u\"", repeat ? " repeat" : "",
-                         use.count ? " evidence" : "", use.looping ? " loop" : "", dot->prefix,
-                         nodes[0], nodes[1]);
+  g_string_append_printf(out, "step%s%s%s\", id=\"e%u-%u\"", repeat ? " repeat" : "",
+                         use.count ? " evidence" : "", use.looping ? " loop" : "", nodes[0],
+                         nodes[1]);
   if (label->len)
     g_string_append_printf(out, ", label=<%s>", label->str);
   if (use.count)
@@ -40,19 +36,16 @@ static void add_arrow(Dot *dot, const uint32_t nodes[2], const GString *label, E
 void step_arrow(Dot *dot, const Sketch *sketch, uint32_t edge, const EdgeUse *uses,
                 const uint32_t nodes[2], bool named) {
   const SketchEdge *edges = sketch->edges.items;
-  const SketchState *from = &sketch->states.items[edges[edge].from];
   g_autoptr(GString) label = g_string_new(NULL);
   EdgeUse all = {0};
   uint32_t others = 0;
-  for (uint32_t i = edge; i < from->first_edge + from->edge_count; i++) {
+  for (uint32_t i = edge; i != NOT_SKETCHED; i = edges[i].parallel) {
     const char *name = sketch->model->actions.items[edges[i].action].name;
-    if (edges[i].to != edges[edge].to)
-      continue;
     if (uses && uses[i].count) {
       add_use(label, &uses[i], name);
       all = (EdgeUse){NULL, 1, all.main || uses[i].main, all.looping || uses[i].looping};
     } else if (name && named && ++others <= MOST_ACTIONS) {
-      g_string_append(g_string_append(label, dot_break(label)), " ");
+      g_string_append(g_string_append(label, line_break(label)), " ");
       dot_text(label, name, LONGEST_ACTION);
       g_string_append(label, " ");
     }

@@ -3,9 +3,6 @@
 
 #include "draw/overlay.h"
 
-// The first edge from that state with the same target. It stands for the others.
-bool step_leads_bundle(const Sketch *sketch, uint32_t edge);
-
 // Draws the bundle that the edge leads, between the nodes with these numbers. `uses` is by edge, or
 // NULL. Unless `named`, only the actions of evidence are written.
 void step_arrow(Dot *dot, const Sketch *sketch, uint32_t edge, const EdgeUse *uses,

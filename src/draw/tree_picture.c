@@ -56,7 +56,7 @@ static uint32_t unfold(Unfolding *tree, uint32_t depth) {
     bool fits =
         !state->hidden && (!state->dead || add_child(tree, at, tree->nodes[at].state, REPEAT));
     for (uint32_t i = state->first_edge; fits && i < state->first_edge + state->edge_count; i++)
-      fits = !step_leads_bundle(sketch, i) || add_child(tree, at, sketch->edges.items[i].to, i);
+      fits = !sketch->edges.items[i].leads || add_child(tree, at, sketch->edges.items[i].to, i);
     if (!fits)
       return tree->nodes[at].depth;
   }
@@ -77,9 +77,9 @@ static void add_branch(Dot *dot, const Unfolding *tree, uint32_t number, EdgeUse
     step_repeat(dot, tree->sketch->model, &use, ends);
     return;
   }
-  uint32_t taken = node->edge;
-  while (use.count && sketch->edges.items[taken].action != tree->trace->actions[node->position - 1])
-    taken++;
+  uint32_t taken = use.count ? sketch_edge(sketch, tree->nodes[node->parent].state,
+                                           tree->trace->actions[node->position - 1])
+                             : node->edge;
   uses[taken] = use;
   step_arrow(dot, sketch, node->edge, uses, ends, true);
   uses[taken] = (EdgeUse){0};

@@ -165,7 +165,7 @@ static bool is_readable(const Net *net) {
   return net->place_count + net->transition_count <= MOST_NET_NODES && arcs <= MOST_NET_ARCS;
 }
 
-void figures_net(Easel *easel, const Model *model) {
+void figures_net(Easel *easel, Model *model) {
   g_autoptr(GString) dot = g_string_new(NULL);
   g_autoptr(GString) caption = g_string_new(NULL);
   emit_open(easel->emitter, '{');

@@ -27,4 +27,4 @@ void figures_graph(Easel *easel, const Model *model, Sketch *sketch, const Lesso
 
 // With the names of the `places`, the initial `marking`, and for each of the `transitions` what it
 // `takes` and `gives`, as pairs of a place and a weight; a reset takes `null`.
-void figures_net(Easel *easel, const Model *model);
+void figures_net(Easel *easel, Model *model);
