@@ -9,6 +9,9 @@
 // Longer conjunctions are not searched for pairs of which one implies the other.
 enum { MAX_COMPARED = 32 };
 
+// What recurses on a Normal may count on about this depth.
+enum { MAX_DEPTH = 4000 };
+
 static Normal conjoin(Normals *normals, IndexVector *operands);
 static Normal until(Normals *normals, Normal left, Normal right);
 
@@ -338,7 +341,7 @@ bool simplify_formula(Normals *normals, const Formulas *formulas, Literal path, 
       forms.items[i] = apply(normals, node->op, left, right);
     }
     *result = forms.items[i] ^ !path.value;
-    good = !budget_spent(budget) && normals->facts.items[*result].depth <= SIMPLIFY_MAX_DEPTH;
+    good = !budget_spent(budget) && normals->facts.items[*result].depth <= MAX_DEPTH;
   }
   vector_free(budget, &parts);
   vector_free(budget, &forms);

@@ -5,10 +5,8 @@
 #include "logic/ctl.h"
 #include "logic/normal.h"
 
-// What recurses on a Normal may count on about this depth.
-enum { SIMPLIFY_MAX_DEPTH = 4000 };
-
-// The ids of leaves ascend with their Formulas. False if the budget is spent or it is too deep.
+// The ids of leaves ascend with their Formulas. False if the budget is spent, or the result is
+// too deep to recurse on.
 bool simplify_formula(Normals *normals, const Formulas *formulas, Literal path, LeafGrain grain,
                       Normal *result);
 

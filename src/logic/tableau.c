@@ -230,8 +230,10 @@ static bool is_recurrence(const Normals *normals, Normal formula) {
          normal_is_eventually(normals, normal_operand(normals, formula, 1));
 }
 
-// Members `GF a` can be served in turn, so n of them need n + 1 ways and not 2^n.
+// Members `GF a` can be served in turn, so n of them need n + 1 ways and not 2^n. Each way
+// promises all the others, and the counter of marks_fit has about n^2 edges.
 static Ways expand_recurrences(Tableau *tableau, const IndexVector *members) {
+  tableau->too_large |= (uint64_t)members->count * members->count > 2 * AUTOMATON_MAX_EDGES;
   Tuples *sets = tableau->sets;
   IndexVector goals = {0};
   for (size_t i = 0; i < members->count; i++)

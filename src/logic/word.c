@@ -115,39 +115,41 @@ static bool spell(const Automaton *automaton, const Formulas *formulas, Word *wo
 }
 
 // A word without one of its positions, which may be past its end.
-typedef struct Trial {
+typedef struct Omission {
   Budget *budget;
   const Formulas *formulas;
   Formula formula;
   Word *word;
   size_t omitted;
-} Trial;
+} Omission;
 
 static Truth atom_truth(void *context, Formula atom, size_t position) {
-  const Trial *trial = context;
-  const bool *letter = word_letter(trial->word, position + (position >= trial->omitted));
-  return letter[formula_node(trial->formulas, atom)->left] ? TRUTH_TRUE : TRUTH_FALSE;
+  const Omission *omission = context;
+  const bool *letter = word_letter(omission->word, position + (position >= omission->omitted));
+  return letter[formula_node(omission->formulas, atom)->left] ? TRUTH_TRUE : TRUTH_FALSE;
 }
 
-static Truth evaluate(Trial *trial, size_t loop) {
-  size_t length = trial->word->length - (trial->omitted < trial->word->length);
-  Lasso lasso = {length, loop, GRAIN_ATOM, atom_truth, trial};
-  LassoValues *values = lasso_evaluate(trial->budget, trial->formulas, trial->formula, &lasso);
-  Truth truth = values ? lasso_truth(values, trial->formula, 0) : TRUTH_UNKNOWN;
+static Truth evaluate(Omission *omission, size_t loop) {
+  size_t length = omission->word->length - (omission->omitted < omission->word->length);
+  Lasso lasso = {length, loop, GRAIN_ATOM, atom_truth, omission};
+  LassoValues *values =
+      lasso_evaluate(omission->budget, omission->formulas, omission->formula, &lasso);
+  Truth truth = values ? lasso_truth(values, omission->formula, 0) : TRUTH_UNKNOWN;
   lasso_values_free(values);
   return truth;
 }
 
 // Whether the formula holds without some position, with the loop starting about where it did.
-static bool shorten(Trial *trial) {
-  Word *word = trial->word;
-  for (trial->omitted = word->length; trial->omitted-- > 0 && !budget_spent(trial->budget);)
+static bool shorten(Omission *omission) {
+  Word *word = omission->word;
+  for (omission->omitted = word->length;
+       omission->omitted-- > 0 && !budget_spent(omission->budget);)
     for (size_t loop = word->loop ? word->loop - 1 : 0; loop <= word->loop; loop++)
-      if (loop + 1 < word->length && evaluate(trial, loop) == TRUTH_TRUE) {
+      if (loop + 1 < word->length && evaluate(omission, loop) == TRUTH_TRUE) {
         word->length--;
         word->loop = loop;
-        memmove(word_letter(word, trial->omitted), word_letter(word, trial->omitted + 1),
-                (word->length - trial->omitted) * word->atom_count);
+        memmove(word_letter(word, omission->omitted), word_letter(word, omission->omitted + 1),
+                (word->length - omission->omitted) * word->atom_count);
         return true;
       }
   return false;
@@ -164,14 +166,14 @@ WordStatus word_find(Budget *budget, const Formulas *formulas, Formula formula, 
   automaton_free(automaton);
   if (!spelt)
     return empty ? WORD_NONE : WORD_UNKNOWN;
-  Trial trial = {budget, formulas, formula, word, SIZE_MAX};
-  Truth truth = evaluate(&trial, word->loop);
+  Omission omission = {budget, formulas, formula, word, SIZE_MAX};
+  Truth truth = evaluate(&omission, word->loop);
   if (truth != TRUTH_TRUE) {
     budget_free(budget, word->letters);
     *word = (Word){0};
     return truth == TRUTH_FALSE ? WORD_FAULT : WORD_UNKNOWN;
   }
-  while (word->length <= MAX_SHORTENED && shorten(&trial))
+  while (word->length <= MAX_SHORTENED && shorten(&omission))
     continue;
   return WORD_FOUND;
 }

@@ -79,89 +79,91 @@ static bool hides_letter(const FormulaNode *node) {
                   starts_with_word(text, "W") || starts_with_word(text, "R"));
 }
 
-typedef struct Quill {
+typedef struct FormulaWriter {
   const Formulas *formulas;
   const Notation *notation;
   GString *out;
   size_t end; // of the room in `out`
   bool cut;
-} Quill;
+} FormulaWriter;
 
 // An operand that has a name is written as an atom would be.
-static FormulaNode operand_node(const Quill *pen, Formula operand) {
-  const Notation *notation = pen->notation;
+static FormulaNode operand_node(const FormulaWriter *writer, Formula operand) {
+  const Notation *notation = writer->notation;
   const char *name = notation->name ? notation->name(notation->context, operand) : NULL;
-  return name ? (FormulaNode){.op = OP_ATOM, .text = name} : *formula_node(pen->formulas, operand);
+  return name ? (FormulaNode){.op = OP_ATOM, .text = name}
+              : *formula_node(writer->formulas, operand);
 }
 
-static void put(Quill *pen, const char *text) {
-  pen->cut = pen->cut || pen->out->len >= pen->end;
-  if (!pen->cut)
-    g_string_append(pen->out, text);
+static void put(FormulaWriter *writer, const char *text) {
+  writer->cut = writer->cut || writer->out->len >= writer->end;
+  if (!writer->cut)
+    g_string_append(writer->out, text);
 }
 
-static void put_operator(Quill *pen, Operator op) {
-  put(pen, pen->notation->symbols ? SPELLINGS[op].symbol : SPELLINGS[op].text);
+static void put_operator(FormulaWriter *writer, Operator op) {
+  put(writer, writer->notation->symbols ? SPELLINGS[op].symbol : SPELLINGS[op].text);
 }
 
-static void write_node(Quill *pen, const FormulaNode *node, bool under_quantifier);
+static void write_node(FormulaWriter *writer, const FormulaNode *node, bool under_quantifier);
 
-static void write_operand(Quill *pen, const FormulaNode *operand, bool parenthesised,
+static void write_operand(FormulaWriter *writer, const FormulaNode *operand, bool parenthesised,
                           bool under_quantifier) {
   if (parenthesised)
-    put(pen, "(");
-  write_node(pen, operand, under_quantifier);
+    put(writer, "(");
+  write_node(writer, operand, under_quantifier);
   if (parenthesised)
-    put(pen, ")");
+    put(writer, ")");
 }
 
-static void write_unary(Quill *pen, const FormulaNode *node) {
-  FormulaNode operand = operand_node(pen, node->left);
+static void write_unary(FormulaWriter *writer, const FormulaNode *node) {
+  FormulaNode operand = operand_node(writer, node->left);
   bool quantifier = operator_is_quantifier(node->op);
-  bool tight = node->op == OP_NOT || (pen->notation->symbols && !quantifier);
+  bool tight = node->op == OP_NOT || (writer->notation->symbols && !quantifier);
   bool parenthesised = tight ? node_binding(&operand) < BINDS_UNARY
                              : node_binding(&operand) < BINDS_COMPARISON || hides_letter(&operand);
-  put_operator(pen, node->op);
+  put_operator(writer, node->op);
   if (!tight && !(quantifier && (parenthesised || operator_is_temporal(operand.op))))
-    put(pen, " ");
-  write_operand(pen, &operand, parenthesised, quantifier);
+    put(writer, " ");
+  write_operand(writer, &operand, parenthesised, quantifier);
 }
 
 // Directly inside `A( )` or `E( )`, an until beside a connective must have parentheses.
-static void write_side(Quill *pen, const FormulaNode *node, bool right, bool under_quantifier) {
-  FormulaNode operand = operand_node(pen, right ? node->right : node->left);
+static void write_side(FormulaWriter *writer, const FormulaNode *node, bool right,
+                       bool under_quantifier) {
+  FormulaNode operand = operand_node(writer, right ? node->right : node->left);
   Binding inner = node_binding(&operand);
   Binding outer = SPELLINGS[node->op].binding;
   bool chains = node->op == OP_AND || node->op == OP_OR || (right && node->op != OP_IFF);
   bool parenthesised = inner < outer || (inner == outer && !chains) ||
                        (under_quantifier && inner == BINDS_UNTIL && outer != BINDS_UNTIL);
-  write_operand(pen, &operand, parenthesised, under_quantifier && !parenthesised);
+  write_operand(writer, &operand, parenthesised, under_quantifier && !parenthesised);
 }
 
-static void write_node(Quill *pen, const FormulaNode *node, bool under_quantifier) {
-  if (pen->cut)
+static void write_node(FormulaWriter *writer, const FormulaNode *node, bool under_quantifier) {
+  if (writer->cut)
     return;
   if (node->text) {
-    put(pen, node->text);
+    put(writer, node->text);
   } else if (operator_arity(node->op) == 0) {
-    put_operator(pen, node->op);
+    put_operator(writer, node->op);
   } else if (operator_arity(node->op) == 1) {
-    write_unary(pen, node);
+    write_unary(writer, node);
   } else {
-    write_side(pen, node, false, under_quantifier);
-    put(pen, " ");
-    put_operator(pen, node->op);
-    put(pen, " ");
-    write_side(pen, node, true, under_quantifier);
+    write_side(writer, node, false, under_quantifier);
+    put(writer, " ");
+    put_operator(writer, node->op);
+    put(writer, " ");
+    write_side(writer, node, true, under_quantifier);
   }
 }
 
 void formula_spell(const Formulas *formulas, Formula formula, const Notation *notation,
                    GString *out) {
-  Quill pen = {formulas, notation, out,
-               .end = notation->limit ? out->len + notation->limit : SIZE_MAX};
-  write_node(&pen, formula_node(formulas, formula), false);
-  if (pen.cut)
+  FormulaWriter writer = {formulas, notation, out,
+                          .end = notation->limit ? out->len + notation->limit : SIZE_MAX};
+  write_node(&writer, formula_node(formulas, formula), false);
+  if (writer.cut)
     g_string_append(out, notation->symbols ? "…" : "...");
 }
 
