@@ -111,6 +111,8 @@ class Prompt(Simulation):
             "9": "numbered from 1 to 2",
             "P[0].leave": "is not enabled here",
             "step": "any of 2 steps",
+            "P[0].aks": "did you mean 'P[0].ask'?",
+            "exit": "`help` lists the commands",
             "bakc": "did you mean 'back'?",
             "back": "this is the start",
             "next": "the trace ends here",

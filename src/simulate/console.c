@@ -75,6 +75,12 @@ Status console_refuse(Console *console, const char *format, ...) {
   return STATUS_BAD_INPUT;
 }
 
+Status console_refuse_step(Console *console, Stepper *stepper) {
+  g_autofree char *message = stepper_error_message(stepper);
+  diagnostics_error(console->diagnostics, stepper_error(stepper)->span, "%s", message);
+  return STATUS_BAD_INPUT;
+}
+
 Status console_open(Console *console, ConsoleSetting setting, Diagnostics *diagnostics) {
   Model *model = setting.model;
   *console = (Console){setting, model, setting.page, diagnostics,
@@ -125,18 +131,25 @@ static const OrderEntry *find_order(const char *line, const char **argument) {
   return NULL;
 }
 
+static bool has_hint(const Diagnostics *diagnostics) {
+  return diagnostics_at(diagnostics, diagnostics_count(diagnostics) - 1)->hint != NULL;
+}
+
 static Status obey_bare(Console *console, const char *line) {
   if (names_a_step(console, line))
     return order_step(console, line);
   Status status = order_eval(console, line);
-  size_t count = diagnostics_count(console->diagnostics);
-  if (status != STATUS_BAD_INPUT || diagnostics_at(console->diagnostics, count - 1)->hint)
+  if (status != STATUS_BAD_INPUT || has_hint(console->diagnostics))
     return status;
   const char *names[G_N_ELEMENTS(ORDERS)];
   for (size_t i = 0; i < G_N_ELEMENTS(ORDERS); i++)
     names[i] = ORDERS[i].name;
   g_autofree char *word = g_strndup(line, strcspn(line, BLANKS));
   diagnostics_suggest(console->diagnostics, word, names, G_N_ELEMENTS(ORDERS) - 1);
+  if (!has_hint(console->diagnostics))
+    suggest_action(console, line);
+  if (!has_hint(console->diagnostics) && g_str_equal(word, line))
+    diagnostics_hint(console->diagnostics, "`help` lists the commands");
   return status;
 }
 

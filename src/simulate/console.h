@@ -56,3 +56,6 @@ void console_complete(const Console *console, const char *line, size_t *typed, G
 
 // For the commands. STATUS_BAD_INPUT, with an error about the line.
 Status console_refuse(Console *console, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// The same, with the model error that the stepper has met.
+Status console_refuse_step(Console *console, Stepper *stepper);

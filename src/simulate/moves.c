@@ -58,19 +58,24 @@ static bool leads_to(Console *console, const Action *edge, const char *typed) {
   return is_spelt(target->str, typed) || is_spelt(whole, typed);
 }
 
-static Status refuse_name(Console *console, const char *typed) {
+void suggest_action(Console *console, const char *typed) {
   const Model *model = console->model;
-  if (is_action(model, typed))
-    return console_refuse(console, "%s is not enabled here", typed);
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   for (size_t i = 0; i < model->actions.count; i++)
     if (model->actions.items[i].name)
       g_ptr_array_add(names, (void *)model->actions.items[i].name);
+  diagnostics_suggest(console->diagnostics, typed, (const char *const *)names->pdata, names->len);
+}
+
+static Status refuse_name(Console *console, const char *typed) {
+  const Model *model = console->model;
+  if (is_action(model, typed))
+    return console_refuse(console, "%s is not enabled here", typed);
   console_refuse(console,
                  model->kind == MODEL_KRIPKE ? "no edge from here is named '%s', or leads there"
                                              : "there is no action named '%s'",
                  typed);
-  diagnostics_suggest(console->diagnostics, typed, (const char *const *)names->pdata, names->len);
+  suggest_action(console, typed);
   return STATUS_BAD_INPUT;
 }
 
@@ -125,11 +130,8 @@ Status order_step(Console *console, const char *argument) {
   StepOutcome outcome = stepper_fire(console->scratch, &console->model->actions.items[action]);
   if (outcome == STEP_OVERFLOW)
     return console_refuse(console, "that step needs a value beyond 64 bits");
-  if (outcome == STEP_ERROR) {
-    g_autofree char *message = stepper_error_message(console->scratch);
-    diagnostics_error(console->diagnostics, stepper_error(console->scratch)->span, "%s", message);
-    return STATUS_BAD_INPUT;
-  }
+  if (outcome == STEP_ERROR)
+    return console_refuse_step(console, console->scratch);
   bool planned = journey->position < journey->actions.count && journey_ahead(journey) == action;
   if (!planned && !journey_plan(journey, &(Trace){NULL, &action, 1, NO_LOOP}))
     return STATUS_EXHAUSTED;

@@ -12,6 +12,9 @@ void order_reset(Console *console);
 // Whether `step` would take the text for a number or for the name of some action.
 bool names_a_step(const Console *console, const char *text);
 
+// Hints at the action that the text nearly names, if there is one.
+void suggest_action(Console *console, const char *typed);
+
 // questions.c
 Order order_eval, order_start;
 

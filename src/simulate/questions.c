@@ -101,10 +101,9 @@ static Status pass_on_trace(Console *console, Result *result, TraceUse *use) {
   result_text_findings(console->page, result);
   if (trace && !(result->error && result->error->kind == ERROR_AT_START))
     return use(console, trace);
-  if (verdict->holds == TRUTH_UNKNOWN)
-    console->undecided = true;
-  else
+  if (verdict->holds != TRUTH_UNKNOWN)
     return console_refuse(console, "no single trace shows this verdict, so nothing is loaded");
+  console->undecided = true;
   return STATUS_OK;
 }
 
@@ -131,18 +130,14 @@ Status ask_for_evidence(Console *console, const Property *property, TraceUse *us
 Status judge_starts(Console *console, const Starts *starts, StepOutcome outcome) {
   if (outcome == STEP_DONE)
     return STATUS_OK;
-  if (outcome == STEP_ERROR) {
-    g_autofree char *message = stepper_error_message(starts->stepper);
-    diagnostics_error(console->diagnostics, stepper_error(starts->stepper)->span, "%s", message);
-    return STATUS_BAD_INPUT;
-  }
+  if (outcome == STEP_ERROR)
+    return console_refuse_step(console, starts->stepper);
   if (budget_spent(console->model->budget))
     return STATUS_EXHAUSTED;
   return console_refuse(console, "%s",
                         outcome == STEP_OVERFLOW ? "an initial value is beyond 64 bits"
                         : starts->complete       ? "there is no such initial state"
-                                                 : "no initial state was found among the values "
-                                                   "that were tried");
+                                                 : STARTS_NOT_FOUND);
 }
 
 static Status begin_at(Console *console, const int64_t *state) {

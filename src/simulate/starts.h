@@ -3,6 +3,8 @@
 
 #include "model/stepper.h"
 
+#define STARTS_NOT_FOUND "no initial state was found among the values that were tried"
+
 typedef struct Starts {
   const Model *model;
   Stepper *stepper; // after a STEP_ERROR it has the error, as after stepper_first_start

@@ -19,11 +19,9 @@ static Trace *keep_run(Trial *trial, const int64_t *start) {
 
 static void warn_of_deadlock(Trial *trial, const int64_t *start) {
   Result *result = trial->result;
-  Trace *trace = keep_run(trial, start);
-  if (trace && trace->length)
-    trace->actions = arena_copy(&result->arena, trace->actions, trace->length, sizeof(uint32_t));
+  Trace run = {start, trial->actions.items, (uint32_t)trial->actions.count, NO_LOOP};
   Warning warning = {WARNING_DEADLOCK, DEADLOCK_WARNING,
-                     trace && (trace->actions || !trace->length) ? trace : NULL};
+                     trace_copy(&run, result->model, &result->arena)};
   (void)vector_push(result->model->budget, &result->warnings, warning);
 }
 
@@ -67,7 +65,7 @@ static void record_bad_start(Trial *trial, const Starts *starts, StepOutcome out
   } else if (outcome == STEP_OVERFLOW || budget_spent(starts->model->budget)) {
     cut_short(trial, outcome == STEP_OVERFLOW ? SPACE_OVERFLOW : SPACE_EXHAUSTED);
   } else {
-    trial->result->cut_short = "no initial state was found among the values that were tried";
+    trial->result->cut_short = STARTS_NOT_FOUND;
   }
 }
 
@@ -100,7 +98,7 @@ bool trial_run(Trial *trial, Model *model, TrialPlan plan) {
     return false;
   for (uint32_t i = 0; i < trial->result->verdict_count; i++)
     if (!breach_term(model, trial->result->verdicts[i].property, &(Term){0}))
-      trial->result->verdicts[i].note = NOTE_UNTESTED;
+      trial->result->verdicts[i].note = "A simulation does not test this property.";
   g_autoptr(GRand) random = g_rand_new_with_seed(plan.seed);
   Starts starts;
   Walker *walker = starts_init(&starts, model) ? walker_new(model, random) : NULL;

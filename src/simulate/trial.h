@@ -3,8 +3,6 @@
 
 #include "result/result.h"
 
-#define NOTE_UNTESTED "A simulation does not test this property."
-
 typedef struct TrialPlan {
   uint32_t runs, steps, seed; // the steps are for each run
 } TrialPlan;
