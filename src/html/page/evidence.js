@@ -34,7 +34,8 @@ function stepRows(model, { steps, loop }, origin, valuesAt) {
         step.step === loop && el("span.tag", {}, "↓ the loop starts here"),
         closes && el("span.tag", {}, `↺ as at ${numeral(loop)}, and so on for ever`),
       ),
-      namesStates(model) && el("td.node-name", {}, step.node === undefined ? "unreachable" : `s${step.node}`),
+      namesStates(model) &&
+        el("td.node-name", {}, step.node === undefined ? "unreachable" : `s${step.node}`),
     );
   });
 }

@@ -46,7 +46,6 @@ function truthTable(label, corner, rows, columns, truthAt) {
 function roundsView(stage, subformula) {
   const { id, rounds, refutes, labelled_later: later } = subformula;
   const told = el("p", { "aria-live": "polite" });
-  const which = refutes ? `do not satisfy ${id}` : `satisfy ${id}`;
   const stepper = new Stepper({
     noun: "round",
     length: rounds.length + 1,
@@ -65,7 +64,7 @@ function roundsView(stage, subformula) {
         return;
       }
       const { rule, states, count } = rounds[index];
-      refill(told, `Adds `, code(setText(states, count)), `: ${rule}.`);
+      refill(told, "Adds ", code(setText(states, count)), `: ${rule}.`);
       stage.shade(
         rounds.slice(0, index + 1).flatMap((round) => round.states ?? []),
         states ?? [],
@@ -77,7 +76,7 @@ function roundsView(stage, subformula) {
   return el(
     "div.rounds",
     {},
-    refutes && remark(`Under fairness, the rounds find the states that ${which}.`),
+    refutes && remark(`Under fairness, the rounds find the states that do not satisfy ${id}.`),
     stepper.element,
     told,
   );

@@ -42,6 +42,10 @@ function outcomeOf({ logic, holds, value }) {
 
 function errorFinding({ result: { error }, error_span: span }) {
   const { kind, message, action, file, line, column, trace } = error;
+  const [opening, ending] =
+    kind === "no_exit"
+      ? ["The exit follows the return", ". This run, for one, ends short of it."]
+      : ["It happens", ", in the last state of this trace."];
   return {
     tone: "bad",
     mark: "✗",
@@ -54,10 +58,10 @@ function errorFinding({ result: { error }, error_span: span }) {
       el(
         "p",
         {},
-        kind === "no_exit" ? "The exit follows the return" : "It happens",
+        opening,
         action && [" in ", code(action)],
         file && [" at ", code(`${file}:${line}:${column}`)],
-        trace ? (kind === "no_exit" ? ". This run, for one, ends short of it." : ", in the last state of this trace.") : ".",
+        trace ? ending : ".",
       ),
       trace && traceView(stage, trace, "initially", span),
     ],
@@ -157,7 +161,12 @@ function countsOf({ kind, result: { states, transitions, deadlocks, complete } }
   return (complete ? "" : "stopped after ") + counts.join(", ");
 }
 
-const KINDS = { kripke: "Kripke structure", net: "Petri net", system: "System", program: "Program" };
+const KINDS = {
+  kripke: "Kripke structure",
+  net: "Petri net",
+  system: "System",
+  program: "Program",
+};
 
 // Appends the section, and opens the finding that matters most.
 function showModel(parent, model, id, findings, sources) {
@@ -171,7 +180,8 @@ function showModel(parent, model, id, findings, sources) {
       "section.model",
       { id, "aria-labelledby": `${id}-name` },
       el("h2", { id: `${id}-name` }, result.name ?? "No model"),
-      model.kind && remark(`${KINDS[model.kind]} · ${result.no_error ? tallyOf(result) : countsOf(model)}`),
+      model.kind &&
+        remark(`${KINDS[model.kind]} · ${result.no_error ? tallyOf(result) : countsOf(model)}`),
       model.fairness?.length > 0 && remark("Assuming ", code(listed(model.fairness, 12))),
       result.fault &&
         el("p.bad", {}, `✗ A fault in tense, so there is no verdict: ${result.fault}`),

@@ -4,8 +4,9 @@
 const LEXEME = /(\/\/.*)|"[^"]*"|([\p{L}_][\p{L}\p{N}_]*)/gu;
 const LEADING_WORDS = new Set(
   (
-    "action check const def enum extends fair import init invariant kripke net path place process " +
-    "refute state system terminal transition type var when"
+    "action candidate check const def ensure enum extends fair formula import init instance " +
+    "invariant kripke net path place proc process program prop refute state system terminal " +
+    "transition type var when"
   ).split(" "),
 );
 

@@ -47,7 +47,11 @@ function suppositionView(stage, heading, meaning, trace) {
 function attemptView(stage, { holds, basis, method, k, invariant, assumed, gap, window }) {
   if (basis ? basis.kind === "induction" : holds)
     return [
-      el("p", {}, `${holds ? "Proved" : "Disproved"} by ${METHODS[method]}${k ? `, with k = ${k}` : ""}.`),
+      el(
+        "p",
+        {},
+        `${holds ? "Proved" : "Disproved"} by ${METHODS[method]}${k ? `, with k = ${k}` : ""}.`,
+      ),
       lemmasView(k > 1 ? `Inductive over ${k} states` : "Inductive invariant", invariant),
       lemmasView("Already proved", assumed),
     ];

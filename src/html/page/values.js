@@ -16,7 +16,8 @@ function spell(shape, value) {
 function cut(shape, value, label, parts) {
   if (shape.fields) {
     for (const [name, field] of shape.fields)
-      if (Object.hasOwn(value, name)) cut(field, value[name], label ? `${label}.${name}` : name, parts);
+      if (Object.hasOwn(value, name))
+        cut(field, value[name], label ? `${label}.${name}` : name, parts);
   } else if (shape.members) {
     shape.members.forEach(([index, member], i) =>
       cut(member, value[i], `${label}[${index}]`, parts),
