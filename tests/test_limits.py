@@ -113,6 +113,24 @@ class Length(Confined):
             with self.subTest(body[:30]):
                 self.assertIn("3 states", self.accept(0, SYSTEM.format(body), "check", "-j1"))
 
+    def test_views_of_a_wide_state(self):
+        text = SYSTEM.format(series("var v{i}: bool; action b{i} {{ v{i} := true; }}"))
+        self.assertIn(f"{SIZE - 28} more steps", self.accept(0, text, "graph"))
+        self.assertIn("1 run, 100 steps", self.accept(0, text, "simulate", "--seed", "1"))
+
+    def test_views_of_a_long_formula(self):
+        text = SYSTEM.format(
+            f"var y: 0..99999; action b {{ y := (y + 1) % 200; }}"
+            f"invariant y < 199 || {series('y == {next} + 200', SIZE // 2, ' || ')};"
+        )
+        self.assertIn("too large to tabulate", self.accept(1, text, "explain", "-j1"))
+        self.accept(1, text, "check", "--html", self.folder / "a.html")
+        self.assertIn("have too many", (self.folder / "a.html").read_text())
+
+    def test_many_recurrences(self):
+        text = series("G F p{i}", between=" && ")
+        self.assertIn("too large", self.accept(3, text, "ltl", "--sat"))
+
     def test_long_program(self):
         text = f"program P(a: 0..1) {{ x := a; {series('x := x + 1;')} return x; }}"
         self.assertIn(f"returns a + {SIZE}", self.accept(0, text, "paths"))
@@ -147,6 +165,10 @@ class Timeouts(Confined):
 
     def test_translation(self):
         self.stops("", "ltl", f"G (p <-> {'X ' * 16}q)")
+
+    def test_picture(self):
+        text = "system S { var x: int; action a(i: 0..9999) { x := (x + i % 30) % 1000; } }"
+        self.stops(text, "graph", "-", "--states", "1000")
 
     def test_solver(self):
         cubes = "x * x * x + y * y * y + z * z * z != 33"

@@ -57,9 +57,7 @@ static void add_timeline(Tutor *tutor, const Verdict *verdict, Formula formula,
   if (verdict->holds == TRUTH_UNKNOWN || formula <= FORMULA_TRUE || (!path && !refuted))
     return;
   const Trace *trace = path ? &path->trace : verdict->trace;
-  Timeline *timeline = trace_positions(trace) <= EXPLAIN_MOST_LISTED
-                           ? timeline_new(&tutor->board, &tutor->outline, formula, trace)
-                           : NULL;
+  Timeline *timeline = timeline_new(&tutor->board, &tutor->outline, formula, trace);
   if (timeline && path) {
     timeline->path = path->name;
     timeline->start = property->position;
@@ -102,6 +100,8 @@ static void put_into_words(Tutor *tutor, uint32_t index) {
         "A bound is a number, so there is nothing to label; `tense check` shows it.";
     return;
   }
+  if (budget_spent(model->budget))
+    return;
   Explanation draft = *explanation;
   Formula formula = formula_of(model, property);
   add_timeline(tutor, verdict, formula, &draft);
@@ -189,7 +189,8 @@ static bool label_subformulas(Tutor *tutor, Working *working, Formula formula,
   bool labelled = next != NULL;
   each_subformula(working, labeller_expect);
   for (size_t i = 0; labelled && i < outline->parts.count; i++)
-    labelled = !outline->ids[i] || working_label(working, outline->parts.items[i], next++);
+    labelled = !outline->ids[i] || (!budget_spent(tutor->model->budget) &&
+                                    working_label(working, outline->parts.items[i], next++));
   labelled =
       labelled && read_verdict(tutor, working, formula, explanation) &&
       (tutor->focus == NO_STATE || reasons_give(working, formula, tutor->focus, explanation));

@@ -4,6 +4,8 @@
 #include "model/stepper.h"
 #include "result/claim.h"
 
+enum { MOST_CELLS = 1 << 20 };
+
 typedef struct Traveller {
   Model *model;
   const Trace *trace;
@@ -64,13 +66,16 @@ static bool add_rows(Timeline *timeline, const Outline *outline, const LassoValu
 
 Timeline *timeline_new(const Board *board, Outline *outline, Formula formula, const Trace *trace) {
   Model *model = board->model;
-  Traveller traveller = {model, trace, .stepper = stepper_new(model)};
   Timeline timeline = {.trace = trace, .positions = trace_positions(trace)};
+  if (timeline.positions > EXPLAIN_MOST_LISTED || !outline_list(outline, formula) ||
+      outline->parts.count * timeline.positions > MOST_CELLS)
+    return NULL;
+  Traveller traveller = {model, trace, .stepper = stepper_new(model)};
   Lasso lasso = {timeline.positions, trace->loop == NO_LOOP ? LASSO_FINITE : trace->loop,
                  GRAIN_ATOM, read_leaf, &traveller};
   LassoValues *values =
       traveller.stepper ? lasso_evaluate(model->budget, model->formulas, formula, &lasso) : NULL;
-  bool made = values && !traveller.failed && outline_list(outline, formula) &&
+  bool made = values && !traveller.failed &&
               outline_number(outline, 'h', true, &timeline.row_count) &&
               add_rows(&timeline, outline, values);
   if (made)

@@ -4,6 +4,7 @@
 #include "html/excerpts.h"
 #include "html/figures.h"
 #include "html/shape_json.h"
+#include "logic/subformulas.h"
 #include "report/result_json.h"
 #include "report/state_json.h"
 
@@ -12,8 +13,9 @@
 enum { RUNS = 4, LONGEST_RUN = 250, SHORTEST_RUN = 2 };
 enum { BYTES_FOR_A_TRACE = 1 << 20, BYTES_FOR_A_MODEL = 8 << 20 };
 
-// States times properties. Each such pair adds about a hundred bytes to the page.
-enum { MOST_LABELLED = 50000 };
+// A subformula adds a state's name to the page for each state, and its texts are as long as 50
+// more.
+enum { MOST_LABELS = 500000, LABELS_FOR_TEXTS = 50 };
 
 typedef struct Scribe {
   StepFilter filter; // first, so that its functions can find the rest
@@ -57,6 +59,19 @@ static void annotate_step(StepFilter *filter, const Playback *playback) {
     emit_number(emit_key(emitter, "transition"), action - playback->model->actions.items);
 }
 
+static bool has_few_subformulas(const Result *result, uint64_t states) {
+  const Model *model = result->model;
+  uint64_t labels = 0;
+  for (uint32_t i = 0; i < result->verdict_count && labels <= MOST_LABELS; i++) {
+    IndexVector parts = {0};
+    subformulas_list(model->budget, model->formulas, result->verdicts[i].property->formula,
+                     GRAIN_ATOM, &parts);
+    labels += parts.count * (states + LABELS_FOR_TEXTS);
+    vector_free(model->budget, &parts);
+  }
+  return labels <= MOST_LABELS;
+}
+
 // Returns why there is no lesson, or NULL. The verdicts stand even if the budget ends the
 // labelling.
 static const char *teach(Scribe *scribe, const Chapter *chapter, const CheckOptions *search) {
@@ -66,8 +81,9 @@ static const char *teach(Scribe *scribe, const Chapter *chapter, const CheckOpti
   if (!(scribe->sketch && scribe->sketch->whole) &&
       !(result->complete && result->states <= EXPLAIN_MOST_LISTED))
     return "the model is too large to list, but 'tense explain' counts their states";
-  if (result->verdict_count * result->states > MOST_LABELLED)
-    return "there are too many properties; choose some with -p";
+  if (!has_few_subformulas(result,
+                           result->complete ? result->states : scribe->sketch->states.count))
+    return "the properties have too many; choose some with -p, or use 'tense explain'";
   explain_result(chapter->model, result, search, &(ExplainOptions){.steps = true});
   if (result->fault)
     scribe->fault = result->fault;
