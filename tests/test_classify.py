@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """tense explore --classify, as its users see it."""
 
+import tempfile
+
 from harness import Case, main
 
 CLASSES = ["deadlock_free", "safe", "quasi_live", "live", "reversible", "has_stable_place"]
@@ -111,6 +113,35 @@ class Classify(Case):
         self.assertEqual(model["bounds"], {"s": 1, "made": "+inf", "x": 0})
         self.assertEqual(model["dead_transitions"], ["never"])
         self.assertEqual(actions(model, "safe"), ["t", "t"])
+
+    def test_second_token_beyond_the_search(self):
+        ring = """
+          place at[i: 0..39] = i == 0 ? 1 : 0; place made;
+          transition step(i: 0..38): at[i] -> at[i + 1];
+          transition round: at[39] -> at[0] + made;
+        """
+        model = self.model(3, *CLASSIFY, "--memory", "24M", text=net(ring, SWITCHES.format(15)))
+        self.assertEqual((model["safe"], model["why_not"]["safe"]["place"]), (False, "made"))
+        self.assertEqual(actions(model, "safe").count("round"), 2)
+
+    def test_bounds_of_sums_in_an_unbounded_net(self):
+        text = net(
+            "place a = 2; place b; place made;",
+            "transition go: a -> 3 * b + made; transition back: 3 * b -> a;",
+        )
+        sums = {"a": 2, "b": 6, "a b": 6, "a made": "+inf"}
+        bounds = "".join(
+            f"<property><id>{places}</id><formula><place-bound>"
+            + "".join(f"<place>{place}</place>" for place in places.split())
+            + "</place-bound></formula></property>"
+            for places in sums
+        )
+        with tempfile.NamedTemporaryFile("w", suffix=".xml") as file:
+            file.write(f"<property-set>{bounds}</property-set>")
+            file.flush()
+            model = self.model(0, "check", "-", "--properties", file.name, text=text)
+        self.assertEqual({p["name"]: p["value"] for p in model["properties"]}, sums)
+        self.assertEqual({p["basis"]["kind"] for p in model["properties"]}, {"coverability"})
 
     def test_model_error_leaves_the_classes_open(self):
         text = net("place p = 2; place q; transition t: p -> q when 1 / (1 - q) == 1;")

@@ -64,6 +64,16 @@ class Large(Case):
     def test_many_actions_that_index_one_array(self):
         self.assertEqual(self.model(0, "check", "-", "--no-reduce", text=WIDE)["states"], 41)
 
+    def test_early_verdict_on_a_formula_that_could_fail(self):
+        text = """system Plane {
+          var x, y: int = 0;
+          action east { x := x + 1; }
+          action north { y := y + 1; }
+          refute early: AG EX 7 / (x * y - 1000003) == 1;
+        }"""
+        model = self.model(3, "check", "-", "--no-reduce", "--memory", "20M", text=text)
+        self.assertEqual([p["holds"] for p in model["properties"]], [False])
+
     def test_many_atoms(self):
         formula = " && ".join(f"AG x != {value}" for value in range(10, 3000))
         text = "system S {{ var x: 0..5000 = 0; action flip {{ x := {} - x; }} check {}; }}"
