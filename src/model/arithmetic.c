@@ -116,7 +116,7 @@ Range arithmetic_node_range(const Terms *terms, const TermNode *node, const Rang
                             Range loaded) {
   switch (node->op) {
   case TERM_NOT:
-    return (Range){!operands[0].hi, !operands[0].lo};
+    return (Range){operands[0].hi <= 0, operands[0].lo <= 0}; // also for a range wider than 0..1
   case TERM_IF:
     if (operands[0].lo == operands[0].hi)
       return operands[operands[0].lo ? 1 : 2];

@@ -82,6 +82,11 @@ static bool find_demands(Survey *survey, Term guard) {
 static bool add_shift(Survey *survey, SlotShift shift) {
   SlotNote *note = note_of(survey, shift.slot);
   shift.before = note->demanded;
+  // Terms are simplified by the slots' declared ranges, and mean nothing outside them.
+  Range declared = terms_slot_range(survey->terms, shift.slot);
+  shift.after = range_meet(shift.after, declared);
+  if (range_is_empty(shift.after))
+    shift.after = declared;
   if (!note->shift) {
     note->shift = (uint32_t)survey->shifts.count + 1;
     return vector_push(survey->budget, &survey->shifts, shift);

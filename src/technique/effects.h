@@ -24,7 +24,7 @@ typedef struct SlotShift {
   uint32_t slot;
   ShiftKind kind;
   int64_t amount;      // the constant that is added or set
-  Range before, after; // when the action fires
+  Range before, after; // when the action fires; within the slot's declared range
 } SlotShift;
 
 typedef struct ActionEffect {

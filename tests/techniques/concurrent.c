@@ -208,7 +208,8 @@ static void add_awkward_action(Author *author) {
                            "if # > ~ { $ := O; } ", "await len(q) < 2; push(q, k); ",
                            "await len(q) > 0; pop(q); ", "s := s + {k}; ", "s := s - {k}; ",
                            "await w < 38; w := w + 3; ", "await w > -36; w := w - 5; ", "w := -w; ",
-                           "await w == 9 * ~; ")
+                           "await w == 9 * ~; ", "if r0 > 0 { r0 := r0 - 1; } ",
+                           "if r0 == 0 { r0 := r0 + 1; } ", "r0 := # % 3 == 0 ? 1 : r0 * r0 - r0; ")
                     : pick("$ := @ + 1; ", "$ := @ - 1; ", "$ := O + 2 / #; ", "assert # != ~; ",
                            "pop(q); ", "push(q, k); "));
   say("}\n");
@@ -237,7 +238,8 @@ static void add_atom(Author *author) {
     add_pattern(author, below(author, 40)
                             ? pick("true", "false", "initial", "deadlock", "# != ~", "# - # < ~",
                                    "# * # > ~", "# % 2 == 0", "~ * # + # == ~", "# / 2 >= ~",
-                                   "max(#, #) > ~", "abs(#) == 1", "# != #", "# >= 4")
+                                   "max(#, #) > ~", "abs(#) == 1", "# != #", "# >= 4",
+                                   "(r0 == 0 ? 1 : 0) + # > ~", "(r0 == 0) == (# > 0)", "r0 == 0")
                             : "2 / # > 0");
   } else if (choice < 4) {
     say("enabled(t%d)", below(author, author->actions));

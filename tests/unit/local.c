@@ -54,6 +54,14 @@ static void an_endless_search_does_not_starve_its_neighbour(void) {
          TRUTH_TRUE, WITH_TRACE);
 }
 
+// `n == 0` is the negation of n itself, though the term that is assigned ranges down to -1.
+static void a_horizon_keeps_to_the_declared_ranges(void) {
+  expect("system S { var n: 0..1; var c: 0..499;"
+         "action drop { if n > 0 { n := n - 1; } c := (c + 1) % 500; }"
+         "check EF (c == 2 && EX EG n == 0); }",
+         TRUTH_TRUE, ANY_EVIDENCE);
+}
+
 static void an_empty_siphon_ends_a_search(void) {
   expect(MINE "check EF AG ore == 3; }", TRUTH_TRUE, WITH_TRACE);
   expect(MINE "check AG EF enabled(dig); }", TRUTH_FALSE, WITH_TRACE);
@@ -182,6 +190,7 @@ static void refusals_decide_nothing_wrongly(void) {
 
 UNIT_MAIN(UNIT_TEST(a_small_part_settles_a_vast_graph),
           UNIT_TEST(an_endless_search_does_not_starve_its_neighbour),
+          UNIT_TEST(a_horizon_keeps_to_the_declared_ranges),
           UNIT_TEST(an_empty_siphon_ends_a_search), UNIT_TEST(pumps_are_infinite_paths),
           UNIT_TEST(an_unfair_path_proves_nothing), UNIT_TEST(every_start_counts),
           UNIT_TEST(agrees_with_the_search_on_unbounded_nets),
