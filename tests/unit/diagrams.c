@@ -196,6 +196,29 @@ static void race_of_orders(void) {
   loaded_close(&loaded);
 }
 
+// The race starts as if it had already been costly. Only an unbounded counter calls it off at once.
+static void a_costly_race_ends_where_nothing_bounds_a_slot(void) {
+  for (int bounded = 0; bounded < 2; bounded++) {
+    Loaded loaded;
+    g_autofree char *text = g_strdup_printf("net N { place a = 1; place b = 0; place c = 0;"
+                                            "transition t: a -> %s; transition u: b -> 9 * c; }",
+                                            bounded ? "9 * b" : "a + 9 * b");
+    Blueprint blueprint = blueprint_of(loaded_open(&loaded, text));
+    while (!blueprint.ceiling && blueprint_extend(&blueprint, NULL))
+      continue;
+    blueprint.ceiling = MDD_MOST_VALUE;
+    Regatta regatta = regatta_of(&blueprint);
+    regatta.work = MOST_WORK;
+    while (regatta.work < MOST_WORK + 20 * TURN && regatta_advance(&regatta, TURN / 1000))
+      continue;
+    CU_ASSERT(regatta.work < MOST_WORK + 20 * TURN);
+    CU_ASSERT_EQUAL(regatta.leader != NULL, bounded);
+    regatta_clear(&regatta);
+    blueprint_clear(&blueprint);
+    loaded_close(&loaded);
+  }
+}
+
 static void refused_allocations(void) {
   bool refused = true;
   for (long count = 1; refused; count += 1 + count / seeds_wanted("DIAGRAM_SEEDS", 40)) {
@@ -211,4 +234,4 @@ static void refused_allocations(void) {
 
 UNIT_MAIN(UNIT_TEST(vast_model), UNIT_TEST(shortest_trace), UNIT_TEST(fairness), UNIT_TEST(maxima),
           UNIT_TEST(what_does_not_suit), UNIT_TEST(short_stints), UNIT_TEST(race_of_orders),
-          UNIT_TEST(refused_allocations))
+          UNIT_TEST(a_costly_race_ends_where_nothing_bounds_a_slot), UNIT_TEST(refused_allocations))
