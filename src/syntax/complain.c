@@ -61,8 +61,8 @@ static void complain_of_character(Reader *reader, const Token *token) {
       {"∉", "write '!(x in s)'"},
       {"【", "write '['"},
       {"】", "write ']'"},
-      {"∀", "write 'forall'"},
-      {"∃", "write 'exists'"},
+      {"∀", "write 'forall' for all values, or 'A' for all paths"},
+      {"∃", "write 'exists' for some value, or 'E' for some path"},
       {"≔←", "write ':='"},
       {"@$", "a name with such a character goes in double quotes"},
   };
@@ -169,7 +169,10 @@ static bool complain_of_reserved(Reader *reader, const bool *expected) {
       return false;
   }
   reader_error(reader, word->span, "'%s' is a reserved word", word->name);
-  reader_hint(reader, "to use it as a name, write \"%s\"", word->name);
+  if (word == &filter->current && expected[T_CONST] && g_str_equal(word->name, "initial"))
+    reader_hint(reader, "the initial states are listed after 'init'");
+  else
+    reader_hint(reader, "to use it as a name, write \"%s\"", word->name);
   return true;
 }
 
@@ -230,6 +233,9 @@ static bool complain_of_leader(Reader *reader) {
   else if (!owner)
     reader_hint(reader, KINDS_OF_MODEL);
   diagnostics_suggest(reader->syntax->diagnostics, leader->name, KEYWORDS, G_N_ELEMENTS(KEYWORDS));
+  const char *hint = cure_for_leader(leader);
+  if (hint)
+    reader_hint(reader, "%s", hint);
   return true;
 }
 

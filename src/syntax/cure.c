@@ -58,7 +58,7 @@ static const char *foreign_habit(const Filter *filter, const bool *expected) {
 }
 
 // The cure for a word that was taken in another sense than the user's, or NULL.
-static const char *misread_word(const Filter *filter) {
+static const char *misread_word(const Filter *filter, const bool *expected) {
   const Token *token = &filter->current;
   const Token *previous = &filter->previous;
   bool after_letters = previous->kind == T_NAME && previous->keyword == T_LETTERS;
@@ -70,6 +70,9 @@ static const char *misread_word(const Filter *filter) {
     return "if the letter before this is a name, write it in double quotes";
   if (token_starts_statement(token) && filter_at_boundary(filter))
     return STATEMENTS_IN_ACTIONS;
+  if (token->kind == T_IF && !expected[T_NUMBER] &&
+      (filter->declaration == T_ACTION || filter->declaration == T_TRANSITION))
+    return "a guard is written 'when'";
   if (token->kind == T_IF)
     return "in an expression, write 'c ? a : b'";
   if (token->kind == T_ANY)
@@ -83,7 +86,40 @@ static const char *misread_word(const Filter *filter) {
   return NULL;
 }
 
+// The cure for a declaration that has been guessed at, or NULL.
+static const char *guessed_form(const Filter *filter) {
+  const Token *token = &filter->current;
+  int declaration = filter->declaration;
+  if (filter->brackets[filter->depth].holds >= HOLDS_DECLARATIONS) {
+    if (token->kind == ':' && declaration == T_STATE)
+      return "its propositions go in braces, as in 'state s {p, q};'";
+    if (token->kind == ':' && declaration == T_PLACE)
+      return "a marking is written 'place p = 1'";
+    if (token->kind == ',' && declaration == T_FAIR)
+      return "write one 'fair' for each";
+    if (declaration == T_TRANSITION &&
+        (token->kind == ',' || (token->kind == T_NAME && filter->previous.kind == T_NUMBER)))
+      return "arcs are written as in 'a + 2 * b -> c'";
+  }
+  if (!filter_in_formula(filter) || !token->word)
+    return NULL;
+  if (g_regex_match_simple("^[AE][UWR]$", token->name, 0, 0))
+    return "the quantifier goes in front, as in 'A(p U q)'";
+  if (token->kind == T_LETTERS && filter->previous.kind == T_NAME && declaration != T_FORMULA)
+    return "a property's name is followed by ':'";
+  return NULL;
+}
+
 const char *cure_for_token(const Filter *filter, const bool *expected) {
   const char *hint = foreign_habit(filter, expected);
-  return hint ? hint : misread_word(filter);
+  hint = hint ? hint : misread_word(filter, expected);
+  return hint ? hint : guessed_form(filter);
+}
+
+const char *cure_for_leader(const Token *word) {
+  if (word->keyword == T_STRENGTH)
+    return "write 'fair weak a;' or 'fair strong a;'";
+  g_autofree char *name = g_ascii_strdown(word->name, -1);
+  const char *const claims[] = {"ltl", "ctl", "spec", "ltlspec", "ctlspec", "property", NULL};
+  return g_strv_contains(claims, name) ? "a temporal property is written 'check name: f;'" : NULL;
 }
