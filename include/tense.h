@@ -11,7 +11,8 @@
 //   tense_free(model);
 //
 // The library never prints, exits or handles a signal. Models share nothing, so each may have a
-// thread of its own; one model, with its states and results, is for one thread at a time.
+// thread of its own; one model, with its states and results, is for one thread at a time. That
+// thread needs the usual stack of 8 MiB for the most deeply nested models.
 //
 // Strings are UTF-8, and those passed in are copied. A `const` pointer that is returned lives as
 // long as the object that it came from, unless its function says otherwise. Models, states and

@@ -74,6 +74,14 @@ class Refusals(Confined):
             with self.subTest(body[:30]):
                 self.refused("more than 2500", text=SYSTEM.format(body))
 
+    def test_nested_types(self):
+        for body in (
+            "type T0 = bool; var v: T2000;" + series("type T{next} = queue[1] of T{i};", 2000),
+            "const c0 = 1;" + series("const c{next} = [c{i}];", 2000),
+        ):
+            with self.subTest(body[:30]):
+                self.refused("type is nested more than 1000", text=SYSTEM.format(body))
+
     def test_imports(self):
         for i in range(202):
             (self.folder / f"{i}.mc").write_text(f'import "{i + 1}.mc";')
@@ -84,12 +92,38 @@ class Refusals(Confined):
             ("16777216 values", "invariant forall i in 0..16777216: x != i;"),
             ("200000000 steps", "invariant forall i in 0..9999999, j in 0..99: i + j >= 0;"),
             ("1048576 parts", "var v: array[0..1048576] of bool;"),
+            ("200000000 steps", "invariant forall i, j in 0..999999: x != i + j;"),
+            ("1048576 parts", f"var v: {'array[0..999999] of ' * 2}array[1..0] of bool;"),
             ("1048576 parts", "var v: set of 0..1048576;"),
+            ("1048576 processes", "process P(i: 0..1999) { process Q(j: 0..1999) {} }"),
             ("1048576 members", "process P(i: 0..1048576) { var v: bool; }"),
         ):
             with self.subTest(body):
                 self.refused(limit, text=SYSTEM.format(body))
         self.refused("1048576", text="net N { place p[i: 0..1048576]; }")
+
+    def test_action_instances(self):
+        for text in (
+            SYSTEM.format("action b(i, j, k: 0..255) { x := (i + j + k) % 4; }"),
+            SYSTEM.format("action b(i: 0..9999, j in 0..i) when i != j && x == 0 { x := 1; }"),
+            SYSTEM.format("process P(i: 0..9999) { action b(j: 0..9999) { x := 1; } }"),
+            "net N { place p; transition t(i, j: 0..4999): p -> p when i != j; }",
+        ):
+            with self.subTest(text):
+                self.refused("more than 16777215 action instances", text=text)
+
+    def test_instances_that_a_guard_rules_out_do_not_count(self):
+        # The path's mistake is found only once all the choices have been tried.
+        text = "system S { action b(i, j: 0..4199) when i < 10 {} path p = b; }"
+        self.refused("names 42000 action instances", text=text)
+
+    def test_repeated_text(self):
+        name = "n" * 10000
+        body = series("formula f{next}(p) = f{i}(p + p);", 20)
+        body += f"const {name} = 1; formula f0(p) = G p > 0; check f20({name});"
+        words = "check", "-", "--memory", "20M"
+        done = self.run_tense(3, *words, text=SYSTEM.format(body), preexec_fn=confine())
+        self.assertIn("the memory ran out", done.stdout)
 
     def test_automaton(self):
         done = self.run_tense(3, "check", "specs/errors/large-automaton.mc", preexec_fn=confine())

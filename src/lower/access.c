@@ -10,14 +10,15 @@
 #include "lower/text.h"
 #include "model/net.h"
 
+enum { MOST_LETTERS = 8 };
+
 bool name_is_known(Lowering *lw, Name name) {
   Meaning meaning = scope_find(&lw->sema, lw->context.scope, name);
   return meaning.symbol || meaning.enums || lowering_local(lw, name);
 }
 
 bool report_label(Lowering *lw, Ident name) {
-  const char *id =
-      lw->model && lw->model->net ? net_id_behind_label(lw->model->net, name.name) : NULL;
+  const char *id = lw->model->net ? net_id_behind_label(lw->model->net, name.name) : NULL;
   if (!id)
     return false;
   lowering_error(lw, name.span,
@@ -28,6 +29,18 @@ bool report_label(Lowering *lw, Ident name) {
   g_autofree char *written = name_written(id);
   lowering_hint(lw, "use an id, such as %s", written);
   return true;
+}
+
+// To take `GFstop` for a slip of `stop` would change the claim.
+static void suggest_space(Lowering *lw, Name name) {
+  for (size_t letters = MIN(strspn(name, "AEFGX"), MOST_LETTERS); letters > 0; letters--) {
+    Name rest = names_intern(lw->program->names, name + letters, strlen(name + letters));
+    sema_need(&lw->sema, rest);
+    if (name_is_known(lw, rest) || g_str_equal(rest, "deadlock") || g_str_equal(rest, "initial")) {
+      lowering_hint(lw, "write '%.*s %s'", (int)letters, name, rest);
+      return;
+    }
+  }
 }
 
 void report_unknown(Lowering *lw, Ident name, const char *noun) {
@@ -42,6 +55,8 @@ void report_unknown(Lowering *lw, Ident name, const char *noun) {
     action = action || scope_own(&lw->sema, scope, SYMBOL_ACTION, name.name);
   }
   scope_suggest(&lw->sema, name.name, &lw->suggestions);
+  if (lw->context.mode == MODE_PROPERTY)
+    suggest_space(lw, name.name);
   if (action)
     lowering_hint(lw, "that is an action; a property can say enabled(%s) or fires(%s)", name.name,
                   name.name);
@@ -109,7 +124,8 @@ static Value enum_value(Lowering *lw, const Type *type, Ident name) {
 static Value select_field(Lowering *lw, Value record, const Expr *expr) {
   Ident name = expr->field.name;
   const Type *type = record.type;
-  const TypeField *field = type->kind == SHAPE_RECORD ? type_field(type, name.name) : NULL;
+  const TypeField *field =
+      type->kind == SHAPE_RECORD ? type_field(&lw->sema, type, name.name) : NULL;
   if (field)
     return value_part(record, field->type, field->offset);
   lowering_error(lw, name.span, "'%s' has no field '%s': it is %s",

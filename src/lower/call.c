@@ -282,6 +282,8 @@ Value lower_call(Lowering *lw, const Expr *expr) {
     for (unsigned i = MINIMUM; i <= HEAD; i++)
       lowering_push(lw, suggestions, BUILT_INS[i]);
     report_unknown(lw, (Ident){callee->name, callee->span}, "def");
+    if (g_str_equal(callee->name, "pop"))
+      lowering_hint(lw, "'pop(q);' is a statement; read 'head(q)' before it");
     if (!lw->sema.dropped && lw->context.mode == MODE_PROPERTY)
       library_suggest_import(lw->sema.diagnostics, "formula", callee->name);
   } else if (lower_expression(lw, callee, NULL).type) {

@@ -69,6 +69,12 @@ Term lower_truth(Lowering *lw, const Expr *expr) {
   return value.type ? value_cell(lw, value, 0) : TERM_FALSE;
 }
 
+Term lower_condition(Lowering *lw, const Expr *expr) {
+  Term holds = lower_truth(lw, expr);
+  Term fails = model_any_error(lw->model, hazards_take(lw));
+  return term_and(lw->terms, term_not(lw->terms, fails), holds);
+}
+
 const Type *peek_type(Lowering *lw, const Expr *expr, const Type *expected) {
   size_t mark = lw->hazards.count;
   bool dead = lw->context.dead;

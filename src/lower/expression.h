@@ -16,6 +16,9 @@ Value lower_into(Lowering *lw, const Expr *expr, const Type *type, const char *m
 
 Term lower_truth(Lowering *lw, const Expr *expr);
 
+// The same where there is no one to report a model error: where it has one, it is false.
+Term lower_condition(Lowering *lw, const Expr *expr);
+
 // The same for what is evaluated only if `reached`. If not, it is checked once, and is false.
 Term lower_truth_if(Lowering *lw, const Expr *expr, bool reached);
 

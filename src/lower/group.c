@@ -39,9 +39,8 @@ static void replace(Lowering *lw, Scope *scope, const ModelUse *use, Scope *user
     const Argument *argument = &use->replacements.items[i];
     Name name = argument->name.name;
     Symbol *symbol = scope_own(&lw->sema, scope, SYMBOL_CONSTANT, name);
-    for (uint32_t k = 0; k < i; k++)
-      if (use->replacements.items[k].name.name == name)
-        lowering_error(lw, argument->name.span, "'%s' is replaced twice", name);
+    if (sema_repeats(&lw->sema, use->replacements.items, argument, name))
+      lowering_error(lw, argument->name.span, "'%s' is replaced twice", name);
     if (symbol && symbol->kind <= SYMBOL_TYPE) {
       symbol->constant.replacement = argument->value;
       symbol->constant.replaced_in = user;
@@ -188,6 +187,8 @@ static void define_member(Lowering *lw, Symbol *member) {
     petri_declare_place(lw, member, sema_keep_text(&lw->sema, &lw->model->arena));
     return;
   }
+  if (++lw->groups > MOST_CELLS)
+    sema_refuse(&lw->sema, member->span, "the model has", MOST_CELLS, "processes and instances");
   const char *name = sema_keep_text(&lw->sema, &lw->sema.arena);
   Scope *around = index_scope(lw, member->scope);
   member->kind = SYMBOL_GROUP;

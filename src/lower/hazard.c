@@ -64,8 +64,8 @@ static Range range_given(const Terms *terms, const Facts *facts, Term term, unsi
     range = arithmetic_node_range(terms, node, operands, range);
   }
   for (unsigned i = 0; i < facts->count; i++) {
-    Range both = {MAX(range.lo, facts->ranges[i].lo), MIN(range.hi, facts->ranges[i].hi)};
-    if (facts->terms[i] == term && both.lo <= both.hi)
+    Range both = range_meet(range, facts->ranges[i]);
+    if (facts->terms[i] == term && !range_is_empty(both))
       range = both;
   }
   return range;
@@ -166,17 +166,23 @@ static const char *text_after_value(Lowering *lw, const Hazard *hazard) {
   return *text;
 }
 
-ErrorList hazards_keep(Lowering *lw, size_t mark) {
-  size_t count = lw->hazards.count - mark;
+ErrorList hazards_keep(Lowering *lw) {
+  size_t count = lw->hazards.count;
   if (!count)
     return (ErrorList){0};
   ModelError *errors = lowering_keep(lw, ModelError, count);
   for (size_t i = 0; i < count; i++) {
-    const Hazard *hazard = &lw->hazards.items[mark + i];
+    const Hazard *hazard = &lw->hazards.items[i];
     errors[i] = (ModelError){hazard->condition, hazard->span, hazard->message,
                              text_after_value(lw, hazard), hazard->value};
   }
   return (ErrorList){errors, (uint32_t)count};
+}
+
+ErrorList hazards_take(Lowering *lw) {
+  ErrorList errors = hazards_keep(lw);
+  lw->hazards.count = 0;
+  return errors;
 }
 
 bool hazards_forbid(Lowering *lw, size_t mark) {

@@ -26,8 +26,9 @@ void hazard_beyond_extremes(Lowering *lw, const Check *check, Term value, Range 
 // The hazards since the mark can happen only where the condition holds.
 void hazards_restrict(Lowering *lw, size_t mark, Term condition);
 
-// The hazards since the mark, copied into the model.
-ErrorList hazards_keep(Lowering *lw, size_t mark);
+// All the hazards, copied into the model. The second also removes them.
+ErrorList hazards_keep(Lowering *lw);
+ErrorList hazards_take(Lowering *lw);
 
 // Removes the hazards since the mark, where there is no state in which they could be reported:
 // in live code they are errors of the input. False if there were any.

@@ -41,3 +41,17 @@ void instance_list(Lowering *lw, const Symbol *action, const char *family, uint3
   }
   lowering_push(lw, model->instances, instance);
 }
+
+void instance_note(Lowering *lw, Symbol *action, uint32_t number) {
+  uint32_t count = call_parameters(action).count;
+  action->action.first = action->action.count++ ? action->action.first : number;
+  if (!count)
+    return;
+  void **node = sema_cell(&lw->sema, action, 0);
+  for (const Local *local = lw->context.locals; local; local = local->outer)
+    node = local->value.type ? value_key(lw, node, local->value) : node;
+  *node = GUINT_TO_POINTER(number + 1);
+  g_string_append_c(lw->sema.text, '(');
+  text_append_locals(lw, lw->sema.text, lw->context.locals, count);
+  g_string_append_c(lw->sema.text, ')');
+}

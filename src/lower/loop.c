@@ -4,7 +4,7 @@
 #include "lower/resolve.h"
 #include "lower/set.h"
 
-enum { FORECAST_ROUNDS = 8, FORECAST_SHARE = 40, FORECAST_MARGIN = 4 };
+enum { FORECAST_SHARE = 40, FORECAST_MARGIN = 4, FEW_ROUNDS = 8, EARLY_MARGIN = 1000 };
 
 static void range_domain(Lowering *lw, Loop *loop, const Expr *domain) {
   Value low = lower_as(lw, domain->binary.left, &INT_TYPE);
@@ -66,7 +66,11 @@ static void set_domain(Lowering *lw, Loop *loop, const Expr *domain) {
 void loop_start(Lowering *lw, Loop *loop, const Binder *binder, const void *body) {
   const Expr *domain = binder->domain;
   lowering_enter(lw, domain->span);
-  *loop = (Loop){.binder = binder, .body = body, .outer = lw->context, .steps_before = lw->steps};
+  *loop = (Loop){.binder = binder,
+                 .body = body,
+                 .outer = lw->context,
+                 .steps_before = lw->steps,
+                 .round_before = lw->steps};
   if (domain->kind == EXPR_RANGE)
     range_domain(lw, loop, domain);
   else if (!binder->member || names_type(lw, domain))
@@ -100,10 +104,15 @@ static Term membership(Lowering *lw, const Loop *loop, uint64_t position) {
 }
 
 // A loop that is on course to pass the limit many times over is refused without waiting for that.
-static void forecast(Lowering *lw, const Loop *loop) {
+// The latest round must bear the average out, since an early one may be the only long one.
+static void forecast(Lowering *lw, Loop *loop) {
   uint64_t spent = lw->steps - loop->steps_before;
-  if (loop->next >= FORECAST_ROUNDS && spent > MOST_STEPS / FORECAST_SHARE &&
-      spent / loop->next * loop->count / FORECAST_MARGIN > MOST_STEPS)
+  uint64_t latest = lw->steps - loop->round_before;
+  loop->round_before = lw->steps;
+  if (loop->next < 2 || spent <= MOST_STEPS / FORECAST_SHARE)
+    return;
+  uint64_t margin = loop->next < FEW_ROUNDS ? EARLY_MARGIN : FORECAST_MARGIN;
+  if (MIN(spent / loop->next, latest) * loop->count / margin > MOST_STEPS)
     sema_refuse(&lw->sema, loop->binder->domain->span, "unfolding this loop takes", MOST_STEPS,
                 "steps");
 }
@@ -126,6 +135,13 @@ bool loop_next(Lowering *lw, Loop *loop) {
   }
   loop_end(lw, loop);
   return false;
+}
+
+bool loop_pick(Lowering *lw, Loop *loop, uint64_t position) {
+  loop->member = position < loop->count ? membership(lw, loop, position) : TERM_FALSE;
+  if (loop->member != TERM_FALSE)
+    bind_value(lw, loop, position);
+  return loop->member != TERM_FALSE;
 }
 
 void loop_end(Lowering *lw, Loop *loop) {

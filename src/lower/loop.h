@@ -18,7 +18,7 @@ typedef struct Loop {
   Term low, high;
   Value set;
   uint64_t next, count;
-  uint64_t steps_before;
+  uint64_t steps_before, round_before; // the count of steps at its start, and at the latest round's
   bool ran;
 } Loop;
 
@@ -29,6 +29,9 @@ void loop_start(Lowering *lw, Loop *loop, const Binder *binder, const void *body
 // Binds the next value. After the last it ends the loop, which the caller must do to leave early.
 bool loop_next(Lowering *lw, Loop *loop);
 void loop_end(Lowering *lw, Loop *loop);
+
+// In place of the rounds: binds the value at this position, unless the domain never has it.
+bool loop_pick(Lowering *lw, Loop *loop, uint64_t position);
 
 // The type of all values that the domain can have; as an index or in a set, that must be simple.
 const Type *loop_type(Lowering *lw, const Loop *loop);

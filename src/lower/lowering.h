@@ -130,7 +130,7 @@ typedef struct Lowering {
   struct Stepper *stepper;
   char *path; // of the PNML file that is being read
   uint64_t steps, state_reads;
-  uint32_t depth;
+  uint32_t depth, groups;
   bool checking_only; // the model is not wanted, only its mistakes
   bool runnable;      // its actions are complete, and have no mistakes
   bool excused;       // a constant has settled the formula around: a missing instance is no mistake

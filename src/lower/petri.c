@@ -1,6 +1,7 @@
 #include "lower/petri.h"
 
 #include "lower/access.h"
+#include "lower/census.h"
 #include "lower/expression.h"
 #include "lower/instance.h"
 #include "lower/loop.h"
@@ -8,7 +9,6 @@
 #include "lower/operator.h"
 #include "lower/resolve.h"
 #include "lower/store.h"
-#include "lower/system.h"
 #include "lower/text.h"
 #include "pnml/pnml.h"
 #include "syntax/parse.h"
@@ -160,6 +160,10 @@ static void add_arcs(Lowering *lw, Term chosen, void *data) {
   }
 }
 
+static bool has_instance(Lowering *lw, const Decl *decl, G_GNUC_UNUSED Term chosen) {
+  return !decl->transition->guard || !has_false_conjunct(lw, decl->transition->guard);
+}
+
 static void add_instance(Lowering *lw, Symbol *symbol, Term guard) {
   Arc *arcs = lowering_keep(lw, Arc, lw->arcs.count);
   for (size_t i = 0; i < lw->arcs.count; i++)
@@ -169,13 +173,14 @@ static void add_instance(Lowering *lw, Symbol *symbol, Term guard) {
                            .arcs = arcs,
                            .arc_count = (uint32_t)lw->arcs.count,
                            .guard = guard,
-                           .errors = hazards_keep(lw, 0)};
+                           .errors = hazards_keep(lw)};
   lowering_room_for_action(lw, lw->transitions.count, symbol->span);
   instance_list(lw, symbol, transition.family, (uint32_t)lw->transitions.count);
   g_string_assign(lw->sema.text, transition.family);
-  system_note_instance(lw, symbol, (uint32_t)lw->transitions.count);
+  instance_note(lw, symbol, (uint32_t)lw->transitions.count);
   transition.id = transition.name = sema_keep_text(&lw->sema, &lw->model->arena);
   lowering_push(lw, transitions, transition);
+  census_check(lw, lw->transitions.count, has_instance);
 }
 
 static void lower_instance(Lowering *lw, Term chosen, void *data) {

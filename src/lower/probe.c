@@ -12,7 +12,7 @@
 static Value settle(Lowering *lw, Value value, Stepper *stepper, Span span) {
   Term *cells = value_new_cells(lw, value.type);
   value_copy(lw, value, cells);
-  StepOutcome outcome = stepper_test(stepper, hazards_keep(lw, 0));
+  StepOutcome outcome = stepper_test(stepper, hazards_keep(lw));
   for (uint32_t i = 0; outcome == STEP_DONE && i < value.type->cells; i++) {
     int64_t number = 0;
     if (!stepper_value(stepper, cells[i], &number))
@@ -42,13 +42,6 @@ static void evaluate(Lowering *lw, const Expr *expr, Probe *probe) {
   value = set_ordered(lw, value);
   text_append_value(lw, sema_begin_text(&lw->sema), value);
   probe->value = sema_keep_text(&lw->sema, &lw->model->arena);
-}
-
-// Where it has a model error, it is false.
-static Term lower_condition(Lowering *lw, const Expr *expr) {
-  Term truth = lower_truth(lw, expr);
-  return term_and(lw->terms, truth,
-                  term_not(lw->terms, model_any_error(lw->model, hazards_keep(lw, 0))));
 }
 
 void probe_lower(Lowering *lw, ClaimSyntax claim, Probe *probe) {

@@ -8,9 +8,7 @@
 
 static ErrorList take_errors(Lowering *lw) {
   hazards_restrict(lw, 0, TERM_TRUE);
-  ErrorList errors = hazards_keep(lw, 0);
-  lw->hazards.count = 0;
-  return errors;
+  return hazards_take(lw);
 }
 
 static Term lower_assigned(FlowDraft *draft, uint32_t node) {

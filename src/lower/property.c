@@ -1,5 +1,6 @@
 #include "lower/property.h"
 
+#include "lower/access.h"
 #include "lower/action_set.h"
 #include "lower/claim.h"
 #include "lower/contest.h"
@@ -14,11 +15,21 @@ static void add_fairness(Lowering *lw, Fairness fairness) {
   lowering_push(lw, model->fairness, fairness);
 }
 
+static bool names_action(Lowering *lw, const Expr *expr) {
+  return expr->kind == EXPR_NAME && !name_is_known(lw, expr->name) &&
+         scope_own(&lw->sema, lw->context.scope, SYMBOL_ACTION, expr->name);
+}
+
 static void lower_state_fairness(Lowering *lw, const Decl *decl) {
+  if (names_action(lw, decl->fair.subject)) {
+    const char *action = text_quote(lw, decl->fair.subject->span);
+    lowering_error(lw, decl->fair.subject->span, "'%s' is an action, not a condition", action);
+    lowering_hint(lw, "write 'fair weak %s' or 'fair strong %s'", action, action);
+    return;
+  }
   Fairness fairness = {
       .kind = FAIR_STATE, .span = decl->span, .condition = lower_truth(lw, decl->fair.subject)};
-  fairness.errors = hazards_keep(lw, 0);
-  lw->hazards.count = 0;
+  fairness.errors = hazards_take(lw);
   text_append_source(g_string_assign(lw->sema.text, "fair "), decl->fair.subject->span);
   if (lw->context.scope->name)
     g_string_append_printf(lw->sema.text, " (in %s)", lw->context.scope->name);
@@ -84,7 +95,7 @@ static void lower_property(Lowering *lw, Property property, ClaimSyntax claim, b
   if (property.kind == PROPERTY_TERMINAL)
     hazards_restrict(lw, 0, term_not(lw->terms, lw->model->can_step));
   if (selected) {
-    property.errors = hazards_keep(lw, 0);
+    property.errors = hazards_keep(lw);
     property.name = property.name ? lowering_keep_name(lw, property.name) : NULL;
     property.text = text_keep_source(
         lw, span_join((claim.subject ? claim.subject : claim.formula)->span, claim.formula->span));
@@ -95,9 +106,8 @@ static void lower_property(Lowering *lw, Property property, ClaimSyntax claim, b
 
 static void note_declared(Lowering *lw, const Decl *decl) {
   Name name = decl->name.name;
-  if (name && sema_get(&lw->sema, &lw->model->properties, (uintptr_t)name))
+  if (name && sema_repeats(&lw->sema, &lw->model->properties, decl, name))
     lowering_error(lw, decl->name.span, "there is already a property named '%s'", name);
-  sema_put(&lw->sema, &lw->model->properties, (uintptr_t)name, decl);
   if (decl->kind == DECL_TERMINAL && lw->model->has_terminal) {
     lowering_error(lw, decl->span, "a model can have only one 'terminal'");
     lowering_hint(lw, "join the intended ends with ||");
@@ -135,10 +145,7 @@ static void add_deadlock_free(Lowering *lw) {
 
 static void lower_focus(Lowering *lw, const Expr *condition) {
   lowering_switch(lw, lw->root, MODE_PROPERTY, false);
-  Term holds = lower_truth(lw, condition);
-  Term fails = model_any_error(lw->model, hazards_keep(lw, 0));
-  lw->hazards.count = 0;
-  lw->model->focus = term_and(lw->terms, term_not(lw->terms, fails), holds);
+  lw->model->focus = lower_condition(lw, condition);
   lw->model->has_focus = true;
 }
 

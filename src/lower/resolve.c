@@ -64,9 +64,13 @@ static const Type *named_type(Lowering *lw, const Expr *expr) {
     lowering_push(lw, suggestions, "bool");
     lowering_push(lw, suggestions, "int");
     report_unknown(lw, (Ident){expr->name, expr->span}, "type");
+    if (!g_ascii_strcasecmp(expr->name, "boolean") || !g_ascii_strcasecmp(expr->name, "integer"))
+      lowering_hint(lw, "write '%s'", g_ascii_tolower(*expr->name) == 'b' ? "bool" : "int");
   } else {
     lowering_error(lw, expr->span, "'%s' is not a type", text_quote(lw, expr->span));
-    lowering_hint(lw, "a range of numbers is written lo..hi");
+    lowering_hint(lw, "%s",
+                  expr->kind == EXPR_SET ? "a choice of names is written 'enum { a, b }'"
+                                         : "a range of numbers is written lo..hi");
   }
   return NULL;
 }
@@ -85,10 +89,9 @@ static Type *record_type(Lowering *lw, const Expr *expr) {
   TypeField *fields = lowering_new(lw, TypeField, expr->fields.count);
   for (uint32_t i = 0; i < expr->fields.count; i++) {
     const Argument *field = &expr->fields.items[i];
-    if (sema_get(&lw->sema, fields, (uintptr_t)field->name.name))
+    if (sema_repeats(&lw->sema, expr->fields.items, field, field->name.name))
       lowering_error(lw, field->name.span, "the record has two fields named '%s'",
                      field->name.name);
-    sema_put(&lw->sema, fields, (uintptr_t)field->name.name, field);
     fields[i] = (TypeField){field->name.name, resolve_stored_type(lw, field->value), 0};
   }
   lw->sema.at = expr->span;

@@ -95,7 +95,6 @@ void start_lower(Lowering *lw) {
   Junction blocks = junction_start(lw, TERM_AND);
   run_init_blocks(lw, &whole, &blocks);
   start->guard = junction_end(lw, &blocks);
-  start->errors = hazards_keep(lw, 0);
-  lw->hazards.count = 0;
+  start->errors = hazards_take(lw);
   store_finish(lw, start);
 }

@@ -125,6 +125,8 @@ static Term lower_effect(Lowering *lw, const Stmt *stmt) {
     report_unknown(lw, (Ident){callee->name, callee->span}, "proc");
   } else if (head.named || lower_expression(lw, head.expr, NULL).type) {
     lowering_error(lw, callee->span, "'%s' is not a proc", text_quote(lw, callee->span));
+    if (callee->kind == EXPR_FIELD)
+      lowering_hint(lw, "a queue is changed as in 'push(q, x);' and 'pop(q);'");
   }
   return TERM_TRUE;
 }

@@ -183,6 +183,7 @@ void store_merge(Lowering *lw, const Fork *fork) {
 }
 
 static bool is_scattered(Lowering *lw, uint32_t slot) {
+  lowering_spend(lw, lw->store.scatters.count);
   for (size_t i = 0; i < lw->store.scatters.count; i++)
     if (hits(lw, lw->store.scatters.items[i].address, slot) != TERM_FALSE)
       return true;

@@ -2,6 +2,7 @@
 
 #include "base/name.h"
 #include "lower/call.h"
+#include "lower/census.h"
 #include "lower/expression.h"
 #include "lower/group.h"
 #include "lower/instance.h"
@@ -82,42 +83,40 @@ static const Shape *lay_out(Lowering *lw, Symbol *symbol) {
   return shape;
 }
 
-void system_note_instance(Lowering *lw, Symbol *action, uint32_t number) {
-  uint32_t count = call_parameters(action).count;
-  action->action.first = action->action.count++ ? action->action.first : number;
-  if (!count)
-    return;
-  void **node = sema_cell(&lw->sema, action, 0);
-  for (const Local *local = lw->context.locals; local; local = local->outer)
-    node = local->value.type ? value_key(lw, node, local->value) : node;
-  *node = GUINT_TO_POINTER(number + 1);
-  g_string_append_c(lw->sema.text, '(');
-  text_append_locals(lw, lw->sema.text, lw->context.locals, count);
-  g_string_append_c(lw->sema.text, ')');
-}
-
 typedef struct Instances {
   Symbol *action;
   const char *family;
   bool impossible; // some instance's `when` reads the state, and yet is never true
 } Instances;
 
+// Runs the body on the store, and returns the complete guard.
+static Term run_action(Lowering *lw, const Decl *decl, Term chosen, Term *when) {
+  Junction guard = junction_start(lw, TERM_AND);
+  junction_add(lw, &guard, chosen);
+  *when = decl->action.guard ? lower_truth(lw, decl->action.guard) : TERM_TRUE;
+  junction_add(lw, &guard, *when);
+  junction_add(lw, &guard, lower_block_if(lw, decl->action.body, !guard.settled));
+  return junction_end(lw, &guard);
+}
+
+static bool may_be_enabled(Lowering *lw, const Decl *decl, Term chosen) {
+  Term guard = run_action(lw, decl, chosen, &(Term){0});
+  store_finish(lw, NULL);
+  return guard != TERM_FALSE;
+}
+
 // The hazards that are there already are those of the parameters' domains.
 static void lower_instance(Lowering *lw, Term chosen, void *data) {
   Instances *instances = data;
   const Decl *decl = instances->action->decl;
-  Junction guard = junction_start(lw, TERM_AND);
-  junction_add(lw, &guard, chosen);
-  Term when = decl->action.guard ? lower_truth(lw, decl->action.guard) : TERM_TRUE;
-  junction_add(lw, &guard, when);
-  if (when == TERM_FALSE && !lw->context.dead && !instances->impossible &&
-      !instances->action->action.count && lowering_is_sound(lw))
-    instances->impossible = !has_false_conjunct(lw, decl->action.guard);
-  junction_add(lw, &guard, lower_block_if(lw, decl->action.body, !guard.settled));
+  Term when = TERM_TRUE;
   Action action = {.name = instances->family,
                    .family = instances->family,
                    .span = decl->span,
-                   .guard = junction_end(lw, &guard)};
+                   .guard = run_action(lw, decl, chosen, &when)};
+  if (when == TERM_FALSE && !lw->context.dead && !instances->impossible &&
+      !instances->action->action.count && lowering_is_sound(lw))
+    instances->impossible = !has_false_conjunct(lw, decl->action.guard);
   bool exists = !lw->context.dead && (action.guard != TERM_FALSE || lw->hazards.count);
   store_finish(lw, exists && action.guard != TERM_FALSE ? &action : NULL);
   if (!lw->context.dead)
@@ -125,13 +124,14 @@ static void lower_instance(Lowering *lw, Term chosen, void *data) {
                   exists ? (uint32_t)lw->model->actions.count : NO_ACTION);
   if (!exists)
     return;
-  action.errors = hazards_keep(lw, 0);
+  action.errors = hazards_keep(lw);
   lowering_room_for_action(lw, lw->model->actions.count, decl->name.span);
   g_string_assign(lw->sema.text, action.family);
-  system_note_instance(lw, instances->action, (uint32_t)lw->model->actions.count);
+  instance_note(lw, instances->action, (uint32_t)lw->model->actions.count);
   if (decl->action.parameters.count)
     action.name = sema_keep_text(&lw->sema, &lw->model->arena);
   lowering_push(lw, model->actions, action);
+  census_check(lw, lw->model->actions.count, may_be_enabled);
 }
 
 static void lower_action(Lowering *lw, Symbol *action) {
@@ -155,8 +155,7 @@ static void lower_action(Lowering *lw, Symbol *action) {
                      .family = instances.family,
                      .span = action->decl->span,
                      .guard = TERM_FALSE,
-                     .errors = hazards_keep(lw, 0)};
-  lw->hazards.count = 0;
+                     .errors = hazards_take(lw)};
   lowering_room_for_action(lw, lw->model->actions.count, action->span);
   lowering_push(lw, model->actions, reporter);
 }

@@ -23,10 +23,21 @@ static const char *skip_blank(const char *at, const char *end) {
   return line_ending(at) || g_unichar_isspace(g_utf8_get_char(at)) ? g_utf8_next_char(at) : at;
 }
 
-static const char *skip_quoted(const char *at, const char *end) {
-  for (at++; at < end && *at != '"'; at++)
-    at += *at == '\\';
-  return at + 1;
+// The end of the quoted name that starts here, or else of the character. As in the scanner, a curly
+// quote closes only a name that a curly one has opened.
+static const char *skip_sign(const char *at, const char *end) {
+  gunichar first = g_utf8_get_char(at);
+  at = g_utf8_next_char(at);
+  if (first != '"' && first != U'“' && first != U'”' && first != U'„')
+    return at;
+  for (bool escaped = false; at < end;) {
+    gunichar c = g_utf8_get_char(at);
+    at = g_utf8_next_char(at);
+    if (!escaped && (c == '"' || (first != '"' && (c == U'“' || c == U'”'))))
+      break;
+    escaped = !escaped && c == '\\';
+  }
+  return at;
 }
 
 void text_append_source(GString *out, Span span) {
@@ -39,8 +50,8 @@ void text_append_source(GString *out, Span span) {
   while (at < end) {
     const char *next = skip_blank(at, end);
     if (next == at) {
-      next = *at == '"' ? skip_quoted(at, end) : g_utf8_next_char(at);
-      g_string_append_len(out, at, MIN(next, end) - at);
+      next = skip_sign(at, end);
+      g_string_append_len(out, at, next - at);
     } else if (out->len && out->str[out->len - 1] != ' ') {
       g_string_append_c(out, ' ');
     }
@@ -55,12 +66,16 @@ const char *text_keep_source(Lowering *lw, Span span) {
 
 const char *text_quote(Lowering *lw, Span span) {
   GString *out = sema_begin_text(&lw->sema);
-  span.end = MIN(span.end, span.start + 8 * LONGEST_QUOTE);
+  uint32_t end = span.end;
+  span.end = MIN(end, span.start + 8 * LONGEST_QUOTE);
+  while ((span.source->text[span.end] & 0xC0) == 0x80)
+    span.end--;
   text_append_source(out, span);
-  if (g_utf8_strlen(out->str, -1) > LONGEST_QUOTE) {
+  bool too_long = g_utf8_strlen(out->str, -1) > LONGEST_QUOTE;
+  if (too_long)
     g_string_truncate(out, (gsize)(g_utf8_offset_to_pointer(out->str, LONGEST_QUOTE) - out->str));
+  if (too_long || span.end < end)
     g_string_append(out, "...");
-  }
   return sema_keep_text(&lw->sema, &lw->sema.arena);
 }
 
@@ -77,6 +92,7 @@ static void append_parts(Lowering *lw, GString *out, Value value) {
   for (uint32_t i = 0; i < count; i++) {
     if (type->kind == SHAPE_SET && !constant_cell(lw, value, i))
       continue;
+    sema_afford_text(&lw->sema);
     g_string_append(out, separator);
     separator = ", ";
     if (type->kind == SHAPE_RECORD)
@@ -138,6 +154,7 @@ void text_append_expression(Lowering *lw, GString *out, const Expr *expr) {
   const Local *outer = lw->context.locals;
   const Local *local = expr->kind == EXPR_NAME ? lowering_local(lw, expr->name) : NULL;
   lowering_enter(lw, expr->span);
+  sema_afford_text(&lw->sema);
   if (local && (local->argument || local->value.type)) {
     append_local(lw, out, local, expr->parenthesised);
   } else {

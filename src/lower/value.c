@@ -114,8 +114,8 @@ bool value_is_constant(Lowering *lw, Value value) {
 // If the two disagree, an error has come first, and any answer will do.
 Range value_range(Lowering *lw, Value value) {
   Range own = term_range(lw->terms, value_cell(lw, value, 0));
-  Range both = {MAX(own.lo, value.type->range.lo), MIN(own.hi, value.type->range.hi)};
-  return both.lo <= both.hi ? both : own;
+  Range both = range_meet(own, value.type->range);
+  return range_is_empty(both) ? own : both;
 }
 
 static void spell(Lowering *lw, const Type *type, uint64_t position, Term *cells);
@@ -138,7 +138,8 @@ static void spell_queue(Lowering *lw, const Type *type, uint64_t position, Term 
 }
 
 static Term scalar_at(Lowering *lw, const Type *type, uint64_t position) {
-  return number_term(lw, type->range.lo == INT64_MIN ? 0 : type->range.lo + (int64_t)position);
+  bool has_least = type->written || type->range.lo != INT64_MIN;
+  return number_term(lw, has_least ? type->range.lo + (int64_t)position : 0);
 }
 
 static void spell(Lowering *lw, const Type *type, uint64_t position, Term *cells) {

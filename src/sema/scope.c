@@ -64,9 +64,8 @@ static void declare(Sema *sema, Scope *scope, const Decl *decl, SymbolKind kind,
   for (uint32_t i = 0; i < binders.count; i++) {
     Ident name = binders.items[i].name;
     scope_declare_enums(sema, scope, binders.items[i].domain);
-    for (uint32_t k = 0; k < i; k++)
-      if (binders.items[k].name.name == name.name)
-        sema_error(sema, name.span, "there are two parameters named '%s'", name.name);
+    if (sema_repeats(sema, binders.items, &binders.items[i], name.name))
+      sema_error(sema, name.span, "there are two parameters named '%s'", name.name);
   }
 }
 

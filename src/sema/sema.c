@@ -1,5 +1,7 @@
 #include "sema/sema.h"
 
+#include "base/hash.h"
+
 #include <inttypes.h>
 
 typedef struct Entry {
@@ -43,10 +45,16 @@ const char *sema_keep_text(Sema *sema, Arena *arena) {
   return text;
 }
 
+void sema_afford_text(Sema *sema) {
+  Budget *budget = sema->budget;
+  // GLib doubles a string's room, and may hold both blocks while it does.
+  if (budget->used + 3 * sema->text->allocated_len > budget->limit)
+    budget_exhaust_memory(budget);
+  sema_need(sema, budget_state(budget) == BUDGET_LEFT);
+}
+
 static size_t hash_of(const void *owner, uint64_t key) {
-  uint64_t hash = ((uintptr_t)owner * UINT64_C(0x9E3779B97F4A7C15)) ^ key;
-  hash = (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93);
-  return hash ^ hash >> 32;
+  return hash_mix(hash_mix(0, (uintptr_t)owner), key ^ key >> 32);
 }
 
 void sema_prefetch(const Sema *sema, const void *owner, uint64_t key) {
@@ -108,6 +116,13 @@ static bool first_time(Sema *sema, const void *owner, uint64_t key) {
 
 bool sema_first_visit(Sema *sema, const void *node) {
   return first_time(sema, sema, (uintptr_t)node);
+}
+
+bool sema_repeats(Sema *sema, const void *list, const void *item, const char *name) {
+  const void *first = sema_get(sema, list, (uintptr_t)name);
+  if (!first)
+    sema_put(sema, list, (uintptr_t)name, item);
+  return first && first != item;
 }
 
 void sema_error(Sema *sema, Span span, const char *format, ...) {

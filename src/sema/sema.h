@@ -48,6 +48,9 @@ void *sema_alloc_in(Sema *sema, Arena *arena, size_t count, size_t size);
 GString *sema_begin_text(Sema *sema);
 const char *sema_keep_text(Sema *sema, Arena *arena);
 
+// For text that unfolding repeats: stops once the budget could not keep what has been built.
+void sema_afford_text(Sema *sema);
+
 // The table maps an owner, which is any address, and a number to a pointer that starts as NULL.
 void *sema_get(const Sema *sema, const void *owner, uint64_t key);
 void sema_put(Sema *sema, const void *owner, uint64_t key, const void *value);
@@ -61,6 +64,9 @@ void **sema_cell(Sema *sema, const void *owner, uint64_t key);
 
 // True just once for each node of the tree.
 bool sema_first_visit(Sema *sema, const void *node);
+
+// Whether another item of the list has had this name. The list and the item are any addresses.
+bool sema_repeats(Sema *sema, const void *list, const void *item, const char *name);
 
 // Code is unfolded many times, so only the first error at each position is kept.
 void sema_error(Sema *sema, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -25,9 +25,25 @@ static uint64_t power(uint64_t base, uint64_t exponent) {
   return result;
 }
 
+// Returns the part's extent.
+static uint64_t enclose(Type *whole, const Type *part) {
+  whole->depth = MAX(whole->depth, part->depth + 1);
+  return MAX(part->extent, 1);
+}
+
+// Types are built from named ones, so the parser's limit on nesting does not bound them.
 static Type *make(Sema *sema, Type type, uint64_t count, uint64_t cells) {
-  if (count > MOST_CELLS || cells > MOST_CELLS)
+  uint64_t extent = type.element ? enclose(&type, type.element) : 0;
+  if (type.kind != SHAPE_SET)
+    extent = times(extent, MAX(count, 1));
+  for (uint64_t i = 0; type.fields && i < count; i++)
+    extent += enclose(&type, type.fields[i].type);
+  extent = MAX(extent, cells);
+  if (count > MOST_CELLS || extent > MOST_CELLS)
     sema_refuse(sema, sema->at, "a value of this type has", MOST_CELLS, "parts");
+  if (type.depth > NESTING_LIMIT)
+    sema_refuse(sema, sema->at, "this type is nested", NESTING_LIMIT, "deep");
+  type.extent = (uint32_t)extent;
   type.count = (uint32_t)count;
   type.cells = (uint32_t)cells;
   Type *copy = sema_new(sema, Type, 1);
@@ -75,6 +91,7 @@ Type *type_record(Sema *sema, TypeField *fields, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     if (!fields[i].type)
       return NULL;
+    sema_put(sema, fields, (uintptr_t)fields[i].name, &fields[i]);
     fields[i].offset = (uint32_t)cells;
     cells += fields[i].type->cells;
     values = times(values, fields[i].type->values);
@@ -82,11 +99,8 @@ Type *type_record(Sema *sema, TypeField *fields, uint32_t count) {
   return make(sema, (Type){.kind = SHAPE_RECORD, .values = values, .fields = fields}, count, cells);
 }
 
-const TypeField *type_field(const Type *record, Name name) {
-  for (uint32_t i = 0; i < record->count; i++)
-    if (record->fields[i].name == name)
-      return &record->fields[i];
-  return NULL;
+const TypeField *type_field(const Sema *sema, const Type *record, Name name) {
+  return sema_get(sema, record->fields, (uintptr_t)name);
 }
 
 Type *type_array(Sema *sema, const Type *index, const Type *element) {

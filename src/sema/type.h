@@ -22,6 +22,8 @@ struct Type {
   ShapeKind kind; // not a group or a family
   uint32_t cells;
   uint32_t count;  // of an enum's names, a record's fields, or the room in the other aggregates
+  uint32_t extent; // what a walk over it meets: its cells, and one for each part that has none
+  uint16_t depth;  // of the types within it
   bool tokens;     // a place's count, which can also stand for a truth value
   bool positional; // an array literal, which fits any index type of its length
   bool listed;     // a set of numbers as `count` flags and then their members, in any order
@@ -57,7 +59,7 @@ bool type_enum_value(const Sema *sema, const Type *type, Name name, uint32_t *va
 
 // Keeps the fields, and fills in their offsets.
 Type *type_record(Sema *sema, TypeField *fields, uint32_t count);
-const TypeField *type_field(const Type *record, Name name);
+const TypeField *type_field(const Sema *sema, const Type *record, Name name);
 
 Type *type_array(Sema *sema, const Type *index, const Type *element);
 const Type *type_set(Sema *sema, const Type *element);

@@ -133,6 +133,22 @@ static void nesting_has_a_limit(void) {
   expect_refusal(text->str, (LoadRequest){0}, "nested more than");
 }
 
+static void quotes_in_the_text_of_a_property(void) {
+  const Model *model = load("system S { var “a // b”, „c  d\", \"e” /*\": bool;"
+                            "  invariant “a // b” /* “ */ || „c  d\"  || \"e” /*\"; }",
+                            (LoadRequest){0});
+  CU_ASSERT_STRING_EQUAL(model->properties.items[0].text, "“a // b” || „c  d\" || \"e” /*\"");
+  unload();
+}
+
+static void a_long_quotation_ends_between_characters(void) {
+  for (int padding = 465; padding < 469; padding++) {
+    g_autofree char *text = g_strdup_printf(
+        "system S { const 等等等 = 1; invariant 1 + /*%*s*/ 等等等; }", padding, "");
+    expect_refusal(text, (LoadRequest){0}, "等...' is a number");
+  }
+}
+
 static void refused_allocations(void) {
   const char *const texts[] = {TWO_MODELS, TEMPORAL,
                                "kripke K { state a, b {p}; state c; init a, c; a -> b, c : go; "
@@ -151,4 +167,5 @@ static void refused_allocations(void) {
 
 UNIT_MAIN(UNIT_TEST(selection), UNIT_TEST(defines), UNIT_TEST(actions_cost_what_they_touch),
           UNIT_TEST(fairness_paths_and_atoms), UNIT_TEST(flat_input_has_no_limit),
-          UNIT_TEST(nesting_has_a_limit), UNIT_TEST(refused_allocations))
+          UNIT_TEST(nesting_has_a_limit), UNIT_TEST(quotes_in_the_text_of_a_property),
+          UNIT_TEST(a_long_quotation_ends_between_characters), UNIT_TEST(refused_allocations))
