@@ -1,7 +1,5 @@
 #include "base/name.h"
 
-#include <string.h>
-
 static const char *const RESERVED[] = {
     "and",    "or",     "not",     "in",       "true",    "false",  "if",   "else", "for",
     "while",  "let",    "return",  "assert",   "await",   "assume", "when", "any",  "loop",
@@ -54,12 +52,12 @@ size_t name_prefix(const char *text) {
   return (size_t)(end - text);
 }
 
-bool name_is_plain(const char *name) {
+static bool is_plain(const char *name) {
   return *name && !name[name_prefix(name)] && !g_strv_contains(RESERVED, name);
 }
 
 void name_append(GString *out, const char *name) {
-  if (name_is_plain(name)) {
+  if (is_plain(name)) {
     g_string_append(out, name);
     return;
   }

@@ -14,11 +14,8 @@ char *name_compose(const char *text, size_t length);
 // The length in bytes of the unquoted name that starts the NUL-terminated, valid UTF-8 text, or 0.
 size_t name_prefix(const char *text);
 
-// Whether the name can be written without quotes: it has a name's form, and is not reserved.
-bool name_is_plain(const char *name);
-
-// Appends the name as a model would have to write it: in double quotes unless it is plain, and
-// there with `\"` for a quote and `\\` for a backslash.
+// Appends the name as a model would have to write it: in double quotes if it is reserved or lacks a
+// name's form, and there with `\"` for a quote and `\\` for a backslash.
 void name_append(GString *out, const char *name);
 
 // The same, as a string that the caller frees with g_free.

@@ -5,7 +5,6 @@
 #include "lower/kripke.h"
 #include "lower/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void push_run(Lowering *lw, uint32_t first, uint32_t count) {

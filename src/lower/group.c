@@ -8,8 +8,6 @@
 #include "model/arithmetic.h"
 #include "syntax/library.h"
 
-#include <string.h>
-
 static const char *kind_word(DeclKind kind) {
   return kind == DECL_KRIPKE   ? "kripke"
          : kind == DECL_NET    ? "net"

@@ -149,7 +149,7 @@ void loop_end(Lowering *lw, Loop *loop) {
   lowering_leave(lw);
 }
 
-const Type *loop_type(Lowering *lw, const Loop *loop) {
+static const Type *loop_type(Lowering *lw, const Loop *loop) {
   return loop->kind == DOMAIN_RANGE ? type_range(&lw->sema, loop->hull) : loop->type;
 }
 

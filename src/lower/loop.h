@@ -33,8 +33,7 @@ void loop_end(Lowering *lw, Loop *loop);
 // In place of the rounds: binds the value at this position, unless the domain never has it.
 bool loop_pick(Lowering *lw, Loop *loop, uint64_t position);
 
-// The type of all values that the domain can have; as an index or in a set, that must be simple.
-const Type *loop_type(Lowering *lw, const Loop *loop);
+// The type of all values that the domain can have, for an index or a set: it must be simple.
 const Type *loop_key_type(Lowering *lw, const Loop *loop);
 
 // Visits each choice of values for the binders, with the condition under which it is one. The

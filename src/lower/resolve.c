@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-Value resolve_constant(Lowering *lw, const Expr *expr, const Type *expected) {
+static Value resolve_constant(Lowering *lw, const Expr *expr, const Type *expected) {
   Mode mode = lw->context.mode;
   size_t mark = lw->hazards.count;
   lw->context.mode = MODE_CONSTANT;

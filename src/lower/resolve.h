@@ -22,8 +22,7 @@ const Expr *resolve_define(const Lowering *lw, const Symbol *symbol);
 // The type of a def's or a proc's parameter.
 const Type *resolve_parameter(Lowering *lw, Symbol *symbol, const Binder *parameter);
 
-// These read no state; an error in evaluating them is an error of the input.
-Value resolve_constant(Lowering *lw, const Expr *expr, const Type *expected);
+// It reads no state; an error in evaluating it is an error of the input.
 bool resolve_number(Lowering *lw, const Expr *expr, int64_t *number);
 
 // The same for what cannot be negative: "a marking".

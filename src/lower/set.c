@@ -9,7 +9,8 @@ typedef struct Entry {
   Range range;
 } Entry;
 
-bool set_is_sparse(const Type *element, uint64_t count) {
+// Whether that many members of this type are better listed.
+static bool set_is_sparse(const Type *element, uint64_t count) {
   return element->kind == SHAPE_NUMBER &&
          element->values > MIN(FEW_FLAGS + FLAGS_FOR_EACH_MEMBER * count, MOST_CELLS);
 }

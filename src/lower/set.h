@@ -7,9 +7,6 @@
 // The least set with these members, which are all of the given type.
 Value set_of(Lowering *lw, const Type *element, const Value *members, uint32_t count);
 
-// Whether that many members of this type are better listed.
-bool set_is_sparse(const Type *element, uint64_t count);
-
 // Whether the two are sets that no row of flags of a reasonable length could both hold.
 bool sets_are_sparse(Lowering *lw, const Type *a, const Type *b);
 

@@ -39,10 +39,6 @@ Term value_cell(Lowering *lw, Value value, uint32_t cell) {
   return value.spread ? computed_cell(lw, cells, value.spread, value.term) : *cells;
 }
 
-void value_set_cell(Lowering *lw, Value target, uint32_t cell, Term term) {
-  store_write(lw, (Address){target.base + cell, target.spread, target.term}, term);
-}
-
 Value value_part(Value value, const Type *type, uint32_t cell) {
   value.type = type;
   value.base += cell;
@@ -100,7 +96,8 @@ void value_assign(Lowering *lw, Value target, Value value) {
   value = value_snapshot(lw, value);
   lowering_spend(lw, target.type->cells);
   for (uint32_t i = 0; i < target.type->cells; i++)
-    value_set_cell(lw, target, i, value_cell(lw, value, i));
+    store_write(lw, (Address){target.base + i, target.spread, target.term},
+                value_cell(lw, value, i));
 }
 
 bool value_is_constant(Lowering *lw, Value value) {

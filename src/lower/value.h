@@ -16,9 +16,7 @@ static inline Value value_of_cells(const Type *type, const Term *cells) {
 
 Term *value_new_cells(Lowering *lw, const Type *type);
 
-// Reads or writes one cell; only slots can be written.
 Term value_cell(Lowering *lw, Value value, uint32_t cell);
-void value_set_cell(Lowering *lw, Value target, uint32_t cell, Term term);
 
 // The part that starts at a cell, or the one at a position among `count` that follow it.
 Value value_part(Value value, const Type *type, uint32_t cell);
@@ -29,7 +27,7 @@ Value value_element(Lowering *lw, Value value, const Type *type, uint32_t cell, 
 Value value_snapshot(Lowering *lw, Value value);
 void value_copy(Lowering *lw, Value value, Term *cells);
 
-// The target and the value have the same type.
+// The target is slots, of the value's type.
 void value_assign(Lowering *lw, Value target, Value value);
 
 bool value_is_constant(Lowering *lw, Value value);

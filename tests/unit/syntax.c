@@ -297,7 +297,8 @@ static void written_names_read_back(void) {
     g_autofree char *bare = g_strdup_printf("kripke K { state %s; }", *word);
     CU_ASSERT_STRING_EQUAL(model_of(quoted)->members.items[0]->name.name, *word);
     File *file = NULL;
-    CU_ASSERT_EQUAL(parse_file(&syntax, source_of(bare), &file) == STATUS_OK, name_is_plain(*word));
+    CU_ASSERT_EQUAL(parse_file(&syntax, source_of(bare), &file) == STATUS_OK,
+                    g_str_equal(written, *word));
     end();
   }
 }
