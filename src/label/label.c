@@ -1,36 +1,15 @@
 #include "label/label.h"
 
-#include "base/vector.h"
 #include "graph/sets.h"
+#include "label/cache.h"
 #include "label/quest.h"
 
 #include <assert.h>
 
-enum {
-  PROPOSITION_BATCH = 64, // evaluated in one pass over the states
-  FEWEST_SPARES = 16,
-  MOST_SPARES = 1024,
-  SPARES_SHARE = 128, // of the memory budget
-};
-
-// The sets are by Estimate. Where the two must agree, the lower stands for both. A formula that has
-// uses and lacks a set holds one use of each of its operands.
-typedef struct Label {
-  uint64_t *sets[2];
-  uint64_t *at_roots[2]; // of an A or E that needs an automaton
-  uint32_t uses;
-  bool spare;
-} Label;
-
 struct Labeller {
   LabelOptions options;
   FairGraph fair;
-  Label *labels; // by formula
-  uint32_t label_count;
-  IndexVector awaited; // propositions, in the order in which they will be needed
-  size_t next_awaited;
-  Formula spares[MOST_SPARES]; // a ring of the formulas whose last use ended most recently
-  size_t spare_count, next_spare;
+  LabelCache cache;
 };
 
 Labeller *labeller_new(const LabelOptions *options) {
@@ -39,38 +18,23 @@ Labeller *labeller_new(const LabelOptions *options) {
   if (!labeller)
     return NULL;
   labeller->options = *options;
-  size_t affordable = budget->limit / SPARES_SHARE / (options->graph->states / 8 + 1);
-  labeller->spare_count = CLAMP(affordable, FEWEST_SPARES, MOST_SPARES);
   FairGraph *fair = &labeller->fair;
   *fair = (FairGraph){options->graph, budget, solver_new(options->graph, budget, options->threads),
                       .constrained = options->constraint_count > 0};
   if (fair->solver)
     fair->product = product_new(fair->solver, options->constraints, options->constraint_count);
-  labeller->label_count = formulas_count(options->formulas);
-  labeller->labels = budget_alloc(budget, labeller->label_count, sizeof(Label));
-  if (!fair->product || !labeller->labels) {
+  if (!cache_init(&labeller->cache, &labeller->options) || !fair->product) {
     labeller_free(labeller);
     return NULL;
   }
   return labeller;
 }
 
-static void drop_sets(Budget *budget, Label *label) {
-  for (Estimate estimate = ESTIMATE_LOWER; estimate <= ESTIMATE_UPPER; estimate++) {
-    budget_free(budget, label->sets[estimate]);
-    budget_free(budget, label->at_roots[estimate]);
-    label->sets[estimate] = label->at_roots[estimate] = NULL;
-  }
-}
-
 void labeller_free(Labeller *labeller) {
   if (!labeller)
     return;
   Budget *budget = labeller->options.budget;
-  for (Formula formula = 0; labeller->labels && formula < labeller->label_count; formula++)
-    drop_sets(budget, &labeller->labels[formula]);
-  budget_free(budget, labeller->labels);
-  vector_free(budget, &labeller->awaited);
+  cache_clear(&labeller->cache);
   product_free(labeller->fair.product);
   solver_free(labeller->fair.solver);
   budget_free(budget, labeller);
@@ -80,107 +44,16 @@ const LabelOptions *labeller_options(const Labeller *labeller) {
   return &labeller->options;
 }
 
-static bool is_constant(Formula formula) {
-  return formula <= FORMULA_TRUE;
+void labeller_expect(Labeller *labeller, Formula formula) {
+  cache_expect(&labeller->cache, formula);
+}
+
+void labeller_release(Labeller *labeller, Formula formula) {
+  cache_release(&labeller->cache, formula);
 }
 
 static const FormulaNode *node_of(const Labeller *labeller, Formula formula) {
   return formula_node(labeller->options.formulas, formula);
-}
-
-static bool needs_automaton(const Labeller *labeller, Formula formula) {
-  return operator_is_quantifier(node_of(labeller, formula)->op) &&
-         !ctl_has_quest(labeller->options.formulas, formula);
-}
-
-// Which of the formula's sets gives this estimate of the literal's states.
-static Estimate side_of(const Labeller *labeller, Literal literal, Estimate estimate) {
-  const Graph *graph = labeller->options.graph;
-  if (graph->expanded == graph->states || node_of(labeller, literal.formula)->propositional)
-    return ESTIMATE_LOWER;
-  return literal.value ? estimate : estimate_opposite(estimate);
-}
-
-static bool has_sets(const Labeller *labeller, Formula formula) {
-  const Label *label = &labeller->labels[formula];
-  return label->sets[ESTIMATE_LOWER] &&
-         label->sets[side_of(labeller, (Literal){formula, true}, ESTIMATE_UPPER)];
-}
-
-// Visits the state formulas from whose sets this one's is made. An automaton's propositions are not
-// known before it is translated, and are not among them.
-static void each_operand(Labeller *labeller, Formula formula,
-                         void (*visit)(Labeller *labeller, Formula operand)) {
-  const FormulaNode *node = node_of(labeller, formula);
-  if (node->propositional || needs_automaton(labeller, formula))
-    return;
-  const FormulaNode *inner = node_of(labeller, node->left);
-  if (operator_is_temporal(inner->op))
-    node = inner;
-  visit(labeller, node->left);
-  if (operator_arity(node->op) == 2)
-    visit(labeller, node->right);
-}
-
-void labeller_expect(Labeller *labeller, Formula formula) {
-  assert(formula < labeller->label_count);
-  const FormulaNode *node = node_of(labeller, formula);
-  assert(!node->needs_path);
-  Label *label = &labeller->labels[formula];
-  if (is_constant(formula) || label->uses++ || has_sets(labeller, formula))
-    return;
-  if (node->propositional) // a refusal here only shortens a batch
-    (void)vector_push(labeller->options.budget, &labeller->awaited, formula);
-  each_operand(labeller, formula, labeller_expect);
-}
-
-static void keep_as_spare(Labeller *labeller, Formula formula) {
-  Formula *place = &labeller->spares[labeller->next_spare++ % labeller->spare_count];
-  Label *oldest = &labeller->labels[*place];
-  oldest->spare = false;
-  if (!oldest->uses)
-    drop_sets(labeller->options.budget, oldest);
-  *place = formula;
-  labeller->labels[formula].spare = true;
-}
-
-void labeller_release(Labeller *labeller, Formula formula) {
-  if (is_constant(formula))
-    return;
-  Label *label = &labeller->labels[formula];
-  assert(label->uses > 0);
-  if (--label->uses)
-    return;
-  if (!has_sets(labeller, formula))
-    each_operand(labeller, formula, labeller_release);
-  bool has_some = label->sets[0] || label->sets[1] || label->at_roots[0] || label->at_roots[1];
-  if (has_some && !label->spare)
-    keep_as_spare(labeller, formula);
-}
-
-// Labels this proposition, and the next ones that are awaited.
-static bool label_propositions(Labeller *labeller, Formula first) {
-  const LabelOptions *options = &labeller->options;
-  Formula batch[PROPOSITION_BATCH];
-  uint64_t *sets[PROPOSITION_BATCH];
-  uint32_t count = 0;
-  bool labelled = true;
-  for (Formula formula = first;; formula = labeller->awaited.items[labeller->next_awaited++]) {
-    Label *label = &labeller->labels[formula];
-    if (label->uses && !label->sets[ESTIMATE_LOWER]) {
-      batch[count] = formula;
-      label->sets[ESTIMATE_LOWER] = sets[count] =
-          bitset_new(options->budget, options->graph->states);
-      labelled = sets[count++] != NULL;
-    }
-    if (!labelled || count == PROPOSITION_BATCH ||
-        labeller->next_awaited == labeller->awaited.count)
-      break;
-  }
-  labelled = labelled && options->propositions(options->context, batch, count, sets);
-  for (uint32_t i = 0; i < count && !labelled; i++)
-    drop_sets(options->budget, &labeller->labels[batch[i]]);
-  return labelled;
 }
 
 static uint64_t *complemented(const Labeller *labeller, uint64_t *set) {
@@ -226,7 +99,7 @@ static bool open_question(Labeller *labeller, Literal path, Estimate estimate, Q
       continue;
     meanings[i].lower = compute(labeller, literal.formula, ESTIMATE_LOWER);
     meanings[i].upper =
-        compute(labeller, literal.formula, side_of(labeller, literal, ESTIMATE_UPPER));
+        compute(labeller, literal.formula, cache_side(&labeller->cache, literal, ESTIMATE_UPPER));
     if (!meanings[i].lower || !meanings[i].upper) {
       close_question(labeller, question);
       return false;
@@ -263,7 +136,7 @@ static uint64_t *label_by_automaton(Labeller *labeller, Formula formula, Estimat
   bool some = node->op == OP_EXISTS;
   Question question;
   if (!open_question(labeller, (Literal){node->left, some},
-                     side_of(labeller, (Literal){formula, some}, side), &question))
+                     cache_side(&labeller->cache, (Literal){formula, some}, side), &question))
     return NULL;
   uint64_t *set = roots_only ? answer_at_roots(labeller, &question)
                              : product_states(labeller->fair.product, &question, NULL);
@@ -273,7 +146,7 @@ static uint64_t *label_by_automaton(Labeller *labeller, Formula formula, Estimat
 
 static uint64_t *label_quest(Labeller *labeller, Formula formula, Estimate side) {
   Quest quest = ctl_quest(labeller->options.formulas, formula);
-  Estimate estimate = side_of(labeller, (Literal){formula, quest.value}, side);
+  Estimate estimate = cache_side(&labeller->cache, (Literal){formula, quest.value}, side);
   bool until = quest.kind == QUEST_UNTIL || quest.kind == QUEST_WEAK_UNTIL;
   uint64_t *goal = estimate_states(labeller, quest.goal, 2, estimate);
   uint64_t *hold = goal && until ? estimate_states(labeller, &quest.hold, 1, estimate) : NULL;
@@ -315,22 +188,21 @@ static uint64_t *label_compound(Labeller *labeller, Formula formula, Estimate si
   case OP_IFF:
     return label_iff(labeller, node, side);
   default:
-    return needs_automaton(labeller, formula) ? label_by_automaton(labeller, formula, side, false)
-                                              : label_quest(labeller, formula, side);
+    return label_needs_automaton(labeller->options.formulas, formula)
+               ? label_by_automaton(labeller, formula, side, false)
+               : label_quest(labeller, formula, side);
   }
 }
 
 // One of the sets of an expected formula that is not a constant.
 static const uint64_t *compute(Labeller *labeller, Formula formula, Estimate side) {
-  Label *label = &labeller->labels[formula];
+  Label *label = &labeller->cache.labels[formula];
   assert(label->uses > 0);
   if (label->sets[side] || budget_spent(labeller->options.budget))
     return label->sets[side];
   if (node_of(labeller, formula)->propositional)
-    return label_propositions(labeller, formula) ? label->sets[side] : NULL;
-  label->sets[side] = label_compound(labeller, formula, side);
-  if (has_sets(labeller, formula))
-    each_operand(labeller, formula, labeller_release);
+    return cache_label_propositions(&labeller->cache, formula) ? label->sets[side] : NULL;
+  cache_put(&labeller->cache, formula, side, label_compound(labeller, formula, side));
   return label->sets[side];
 }
 
@@ -344,9 +216,10 @@ static uint64_t *intersect(const Labeller *labeller, const Literal *literals, si
   uint64_t *set = complemented(labeller, bitset_new(labeller->options.budget, states));
   for (size_t i = 0; set && i < count; i++) {
     Literal literal = literals[i];
-    const Label *label = &labeller->labels[literal.formula];
-    if (!is_constant(literal.formula))
-      set_restrict(set, label->sets[side_of(labeller, literal, estimate)], literal.value, states);
+    const Label *label = &labeller->cache.labels[literal.formula];
+    if (!label_is_constant(literal.formula))
+      set_restrict(set, label->sets[cache_side(&labeller->cache, literal, estimate)], literal.value,
+                   states);
     else if (!holds_always(literal))
       set_restrict(set, set, false, states);
   }
@@ -359,8 +232,9 @@ static uint64_t *estimate_states(Labeller *labeller, const Literal *literals, si
   for (size_t i = 0; i < count; i++)
     labeller_expect(labeller, literals[i].formula);
   for (size_t i = 0; i < count && computed; i++)
-    computed = is_constant(literals[i].formula) ||
-               compute(labeller, literals[i].formula, side_of(labeller, literals[i], estimate));
+    computed =
+        label_is_constant(literals[i].formula) ||
+        compute(labeller, literals[i].formula, cache_side(&labeller->cache, literals[i], estimate));
   uint64_t *set = computed ? intersect(labeller, literals, count, estimate) : NULL;
   for (size_t i = 0; i < count; i++)
     labeller_release(labeller, literals[i].formula);
@@ -374,9 +248,9 @@ uint64_t *labeller_states(Labeller *labeller, const Literal *literals, size_t co
 // A set that is right about this state, if not about others.
 static const uint64_t *compute_for(Labeller *labeller, Formula formula, Estimate side,
                                    StateId state) {
-  Label *label = &labeller->labels[formula];
+  Label *label = &labeller->cache.labels[formula];
   if (label->sets[side] || state >= labeller->options.graph->roots ||
-      !needs_automaton(labeller, formula))
+      !label_needs_automaton(labeller->options.formulas, formula))
     return compute(labeller, formula, side);
   if (!label->at_roots[side])
     label->at_roots[side] = label_by_automaton(labeller, formula, side, true);
@@ -385,13 +259,13 @@ static const uint64_t *compute_for(Labeller *labeller, Formula formula, Estimate
 
 bool labeller_holds(Labeller *labeller, Literal literal, StateId state, bool *holds) {
   literal = literal_strip(labeller->options.formulas, literal);
-  if (is_constant(literal.formula)) {
+  if (label_is_constant(literal.formula)) {
     *holds = holds_always(literal);
     return true;
   }
   labeller_expect(labeller, literal.formula);
-  const uint64_t *set =
-      compute_for(labeller, literal.formula, side_of(labeller, literal, ESTIMATE_LOWER), state);
+  const uint64_t *set = compute_for(labeller, literal.formula,
+                                    cache_side(&labeller->cache, literal, ESTIMATE_LOWER), state);
   if (set)
     *holds = bitset_has(set, state) == literal.value;
   labeller_release(labeller, literal.formula);
