@@ -88,9 +88,8 @@ int main(int argc, char **argv) {
   signals_guard();
   start_mpi(&argc, &argv);
   Allotment allotment = allotment_agree();
-  Ranks *ranks = transport_new();
-  int code = ranks->rank ? serve(ranks, allotment) : lead(ranks, allotment, argc, argv);
-  transport_free(ranks);
+  Ranks ranks = transport_ranks();
+  int code = ranks.rank ? serve(&ranks, allotment) : lead(&ranks, allotment, argc, argv);
 
   // A launcher ends the job when one rank exits with an error, so none may leave before the output.
   MPI_Barrier(MPI_COMM_WORLD);

@@ -47,20 +47,14 @@ static void broadcast(Ranks *ranks, Parcel parcel, unsigned from) {
               MPI_COMM_WORLD);
 }
 
-Ranks *transport_new(void) {
+Ranks transport_ranks(void) {
   int rank = 0;
   int count = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &count);
-  Ranks *ranks = g_new(Ranks, 1);
-  *ranks = (Ranks){.rank = (unsigned)rank,
-                   .count = (unsigned)count,
-                   .exchange = exchange,
-                   .reduce = reduce,
-                   .broadcast = broadcast};
-  return ranks;
-}
-
-void transport_free(Ranks *ranks) {
-  g_free(ranks);
+  return (Ranks){.rank = (unsigned)rank,
+                 .count = (unsigned)count,
+                 .exchange = exchange,
+                 .reduce = reduce,
+                 .broadcast = broadcast};
 }

@@ -1,6 +1,7 @@
 #include "space/action_index.h"
 
 #include "base/bitset.h"
+#include "base/order.h"
 
 #include <stdlib.h>
 
@@ -190,10 +191,6 @@ static void add_leaf(const ActionIndex *index, const Batch *batch, uint32_t node
   }
 }
 
-static int compare_actions(const void *left, const void *right) {
-  return (int)*(const uint32_t *)left - (int)*(const uint32_t *)right;
-}
-
 void action_index_find(const ActionIndex *index, const Batch *batch, Candidates *candidates) {
   IndexVector *actions = &candidates->actions;
   for (size_t i = 0; i < actions->count; i++)
@@ -209,5 +206,5 @@ void action_index_find(const ActionIndex *index, const Batch *batch, Candidates 
     if (row < batch->rows)
       add_filed(index, index->least_slots.items[i], 1, candidates);
   }
-  qsort(actions->items, actions->count, sizeof *actions->items, compare_actions);
+  qsort(actions->items, actions->count, sizeof *actions->items, compare_indices);
 }

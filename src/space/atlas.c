@@ -157,10 +157,8 @@ static bool make_room(Atlas *atlas, BatchOutcome outcome) {
   return outcome != BATCH_EXHAUSTED && store_make_room(engine->store) == TABLE_GROWN;
 }
 
-// Successors come action by action; a counting sort by row keeps each row in that order.
 static bool append_rows(Atlas *atlas, const Worker *worker, const Sheet *sheet) {
   const Successors *successors = &worker->successors;
-  const uint32_t *origins = successors->origins.items;
   size_t edge = atlas->targets.count;
   size_t most = edge + successors->made + sheet->count;
   if (!vector_reserve(atlas->model->budget, &atlas->targets, most) ||
@@ -168,12 +166,10 @@ static bool append_rows(Atlas *atlas, const Worker *worker, const Sheet *sheet) 
     return false;
   StateId *targets = atlas->targets.items;
   uint32_t *actions = atlas->actions.items;
-  size_t next[MAX_ROWS];
-  memset(next, 0, sheet->count * sizeof *next);
-  for (size_t i = 0; i < successors->made; i++)
-    next[origins[i]]++;
+  RowCounts next;
+  successors_count_by_row(successors, sheet->count, &next);
   for (uint32_t row = 0; row < sheet->count; row++) {
-    uint32_t degree = (uint32_t)next[row];
+    uint32_t degree = (uint32_t)next.of[row];
     if (!bitset_has(worker->frame.stepped.words, row)) {
       degree = 1;
       targets[edge] = sheet->states[row];
@@ -182,15 +178,11 @@ static bool append_rows(Atlas *atlas, const Worker *worker, const Sheet *sheet) 
     atlas->rows.items[sheet->positions[row]] = graph_row(edge, degree);
     if (atlas->options.keep_edges)
       atlas->kept.items[sheet->states[row]] = graph_row(edge, degree);
-    next[row] = edge;
+    next.of[row] = edge;
     edge += degree;
   }
   atlas->targets.count = atlas->actions.count = edge;
-  for (size_t run = 0, i = 0; run < successors->runs.count; run++)
-    for (size_t end = i + successors->runs.items[run].count; i < end; i++) {
-      actions[next[origins[i]]] = successors->runs.items[run].action;
-      targets[next[origins[i]]++] = successors->states.items[i];
-    }
+  successors_deal_with_actions(successors, &next, targets, actions);
   return true;
 }
 
@@ -283,12 +275,8 @@ AtlasRow atlas_row(const Atlas *atlas, uint32_t position) {
   return row_of(atlas, atlas->rows.items, position);
 }
 
-bool atlas_is_expanded(const Atlas *atlas, StateId state) {
-  return atlas->kept.items[state];
-}
-
 AtlasRow atlas_edges(const Atlas *atlas, StateId state) {
-  assert(atlas_is_expanded(atlas, state));
+  assert(atlas->kept.items[state]);
   return row_of(atlas, atlas->kept.items, state);
 }
 

@@ -59,8 +59,7 @@ bool atlas_expand(Atlas *atlas, const StateId *states, uint32_t count);
 // Of the state at this position in the last list.
 AtlasRow atlas_row(const Atlas *atlas, uint32_t position);
 
-// These two need keep_edges, and the second an expanded state.
-bool atlas_is_expanded(const Atlas *atlas, StateId state);
+// With keep_edges: of any state that has been expanded.
 AtlasRow atlas_edges(const Atlas *atlas, StateId state);
 
 // Terms to evaluate together: first conditions, then numbers. It belongs to the atlas, and is

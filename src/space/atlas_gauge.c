@@ -1,7 +1,6 @@
 // Evaluates terms in states of the atlas.
 #include "base/bitset.h"
 #include "space/atlas_inside.h"
-#include "space/compile.h"
 
 struct AtlasGauge {
   Observer observer;
@@ -35,29 +34,20 @@ void atlas_drop_gauge(Atlas *atlas, AtlasGauge *gauge) {
   budget_free(atlas->model->budget, gauge);
 }
 
-static void need_word(const Layout *layout, uint32_t word, uint32_t *needed) {
-  for (uint32_t node = word / 2; node && !needed[node]; node = layout->nodes[node].parent)
-    needed[node] = true;
-}
-
 // A formula mostly reads a few leaves of a wide state.
 static bool list_nodes(AtlasGauge *gauge, const Terms *terms, const Layout *layout) {
-  if (!vector_reserve(layout->budget, &gauge->nodes, layout->node_count))
+  if (!node_list_begin(&gauge->nodes, layout))
     return false;
-  uint32_t *needed = memset(gauge->nodes.items, 0, layout->node_count * sizeof *needed);
   const Code *code = &gauge->observer.code;
   for (size_t i = 0; i < code->instructions.count; i++) {
     const Instruction *at = &code->instructions.items[i];
     if (at->opcode <= DO_EXTRACT + LANE_64 || at->opcode == DO_PLANE)
-      need_word(layout, at->detail, needed);
+      node_list_add(&gauge->nodes, layout, at->detail);
     List slots = at->opcode == DO_LOAD ? terms_list(terms, at->detail) : (List){0};
     for (uint32_t k = 0; k < slots.count; k++)
-      need_word(layout, layout->slots[slots.items[k]].word, needed);
+      node_list_add(&gauge->nodes, layout, layout->slots[slots.items[k]].word);
   }
-  gauge->nodes.count = 0;
-  for (uint32_t node = 1; node < layout->node_count; node++)
-    if (needed[node])
-      gauge->nodes.items[gauge->nodes.count++] = node;
+  node_list_end(&gauge->nodes, layout);
   return true;
 }
 

@@ -17,6 +17,26 @@ typedef struct Mask {
   alignas(64) uint64_t words[MASK_WORDS];
 } Mask;
 
+static inline bool mask_has_rows(const Mask *mask) {
+  uint64_t any = 0;
+  for (size_t i = 0; i < MASK_WORDS; i++)
+    any |= mask->words[i];
+  return any;
+}
+
+// The mask has one.
+static inline uint32_t mask_first_row(const Mask *mask) {
+  uint32_t block = 0;
+  while (!mask->words[block])
+    block++;
+  return block * BLOCK_ROWS + (uint32_t)__builtin_ctzll(mask->words[block]);
+}
+
+static inline void mask_unite(Mask *mask, const Mask *other) {
+  for (size_t i = 0; i < MASK_WORDS; i++)
+    mask->words[i] |= other->words[i];
+}
+
 typedef struct Batch {
   const Layout *layout;
   uint32_t capacity, stride; // in rows

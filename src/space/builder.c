@@ -186,10 +186,6 @@ static Operand slot_value(Builder *builder, uint32_t slot) {
   return (Operand){.reg = *reg, .range = range};
 }
 
-static bool is_single(Range range) {
-  return range.lo == range.hi && range_is_bounded(range);
-}
-
 static Operand on_bits(Builder *builder, TermOp op, Operand left, Operand right) {
   // The ranges have settled every comparison of a bit with a constant but these.
   if (!right.reg)
@@ -205,7 +201,7 @@ static Operand arithmetic(Builder *builder, TermOp op, Operand left, Operand rig
       [TERM_SUBTRACT] = DO_SUBTRACT,   [TERM_MULTIPLY] = DO_MULTIPLY, [TERM_DIVIDE] = DO_DIVIDE,
       [TERM_REMAINDER] = DO_REMAINDER, [TERM_MIN] = DO_MIN,           [TERM_MAX] = DO_MAX};
   Range range = arithmetic_range(op, left.range, right.range);
-  if (is_single(range))
+  if (range_is_single(range))
     return constant(range.lo);
   bool compares = op == TERM_EQUAL || op == TERM_LESS;
   if (compares && is_bits(builder, left) && (!right.reg || is_bits(builder, right)))
@@ -228,7 +224,7 @@ static Operand choose(Builder *builder, Operand condition, Operand then, Operand
   if (!condition.reg)
     return condition.range.lo ? then : otherwise;
   Range range = range_hull(then.range, otherwise.range);
-  if (is_single(range))
+  if (range_is_single(range))
     return then;
   if (range.lo == 0 && range.hi == 1) {
     then = conjoin(builder, condition, then);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "model/arithmetic.h"
 #include "space/batch.h"
 
 typedef enum { LANE_8, LANE_16, LANE_32, LANE_64, LANE_BIT } Lane;
@@ -67,7 +68,8 @@ typedef enum {
   // Operands of the DO_EMIT before them. The value has the lane `shift`.
   DO_PATCH,         // of the slot `detail`
   DO_PATCH_MOVE,    // `bits` bits at `shift` of the word `detail`, to bit `number` of the state
-  DO_PATCH_INDEXED, // of a slot of the list `detail`; the index has the lane `bits`
+  DO_PATCH_INDEXED, // of a slot of the list `detail`; the index has the lane `bits`; unless
+                    // `number` is set, only in the rows of the third operand
 } Opcode;
 
 typedef struct Instruction {
@@ -117,13 +119,36 @@ typedef struct Code {
   uint32_t most_touches;
 } Code;
 
+void code_clear(Code *code, Budget *budget);
+
 // One thread's evaluation of one batch.
 typedef struct Frame {
   const Terms *terms;
   const Batch *batch;
   char *columns;
+  size_t column_bytes;
   uint32_t begin, end; // the rows to evaluate; the first begins a block
   Mask valid;          // the batch's rows
   Mask stepped;        // see DO_STEPPED
   Mask rows;           // the rows that the instruction returned at concerns
 } Frame;
+
+// Makes sure of the columns that the code needs. False if the budget refuses.
+bool frame_reserve(Frame *frame, const Code *code, Budget *budget);
+
+// The slot that a DO_PATCH or a DO_PATCH_INDEXED writes in one row. False if it writes none.
+static inline bool patch_slot(const Instruction *patch, const Frame *frame, uint32_t row,
+                              uint32_t *slot) {
+  *slot = patch->detail;
+  if (patch->opcode != DO_PATCH_INDEXED)
+    return true;
+  if (!patch->number && !lane_value(frame->columns + patch->in[2], LANE_BIT, row))
+    return false;
+  *slot = (uint32_t)list_entry(terms_list(frame->terms, patch->detail),
+                               lane_value(frame->columns + patch->in[1], patch->bits, row));
+  return true;
+}
+
+static inline int64_t patch_value(const Instruction *patch, const Frame *frame, uint32_t row) {
+  return lane_value(frame->columns + patch->in[0], patch->shift, row);
+}

@@ -260,10 +260,3 @@ bool compile_outputs(Code *code, const Model *model, const Layout *layout, const
   builder_append(&builder, (Instruction){.opcode = DO_STOP});
   return builder_finish(&builder);
 }
-
-void code_clear(Code *code, Budget *budget) {
-  vector_free(budget, &code->instructions);
-  vector_free(budget, &code->touches);
-  vector_free(budget, &code->entries);
-  *code = (Code){0};
-}

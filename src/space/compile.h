@@ -15,5 +15,3 @@ bool compile_apart(Code *code, const Model *model, const Layout *layout);
 // `after_actions` says that Frame.stepped will be there to stand for Model.can_step.
 bool compile_outputs(Code *code, const Model *model, const Layout *layout, const Term *terms,
                      uint32_t conditions, uint32_t count, bool after_actions);
-
-void code_clear(Code *code, Budget *budget);

@@ -60,7 +60,8 @@ bool crew_prepare(Crew *crew, Observer *observer, unsigned threads) {
     observer->generation = engine->generation;
   }
   for (unsigned i = 0; i < threads; i++) {
-    if (!hire(crew, i) || (observer && !worker_prepare(crew->workers[i], &observer->code)))
+    if (!hire(crew, i) || (observer && !frame_reserve(&crew->workers[i]->frame, &observer->code,
+                                                      engine->model->budget)))
       return false;
     crew->workers[i]->failed = crew->workers[i]->overflowed = false;
   }

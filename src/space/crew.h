@@ -59,4 +59,5 @@ bool crew_widen(Crew *crew);
 // Drops all states. False if the budget refuses.
 bool crew_empty(Crew *crew);
 
+// SPACE_COMPLETE if the table has grown, or else why the search must end.
 SpaceStatus status_of_growth(TableGrowth growth);

@@ -36,20 +36,15 @@ static bool take_room(Edges *edges, uint64_t count, uint64_t *first) {
   return true;
 }
 
-// Successors come action by action; a counting sort by row keeps each row in that order.
 BatchOutcome edges_append(Edges *edges, const Worker *worker) {
   const Successors *successors = &worker->successors;
-  const uint32_t *origins = successors->origins.items;
   const StateId first_state = worker->batch.first;
   const uint32_t rows = worker->batch.rows;
-  const size_t made = successors->made;
-  uint64_t next[MAX_ROWS];
-  memset(next, 0, rows * sizeof *next);
-  for (size_t i = 0; i < made; i++)
-    next[origins[i]]++;
-  uint64_t count = made;
+  RowCounts next;
+  successors_count_by_row(successors, rows, &next);
+  uint64_t count = successors->made;
   for (uint32_t row = 0; row < rows; row++)
-    count += next[row] == 0;
+    count += next.of[row] == 0;
   uint64_t edge = 0;
   if (!take_room(edges, count, &edge))
     return BATCH_FULL;
@@ -62,7 +57,7 @@ BatchOutcome edges_append(Edges *edges, const Worker *worker) {
     budget_look_ahead(edges->actions, edge * sizeof *targets, (edge + count) * sizeof *targets,
                       2 * lead);
   for (uint32_t row = 0; row < rows; row++) {
-    uint32_t degree = (uint32_t)next[row];
+    uint32_t degree = (uint32_t)next.of[row];
     if (degree == 0) {
       degree = 1;
       targets[edge] = first_state + row;
@@ -70,19 +65,12 @@ BatchOutcome edges_append(Edges *edges, const Worker *worker) {
         edges->actions[edge] = NO_ACTION;
     }
     edges->rows.items[first_state + row] = graph_row(edge, degree);
-    next[row] = edge;
+    next.of[row] = edge;
     edge += degree;
   }
-  const StateId *states = successors->states.items;
-  if (!edges->with_actions) {
-    for (size_t i = 0; i < made; i++)
-      targets[next[origins[i]]++] = states[i];
-    return BATCH_DONE;
-  }
-  for (size_t run = 0, i = 0; run < successors->runs.count; run++)
-    for (size_t end = i + successors->runs.items[run].count; i < end; i++) {
-      edges->actions[next[origins[i]]] = successors->runs.items[run].action;
-      targets[next[origins[i]]++] = states[i];
-    }
+  if (edges->with_actions)
+    successors_deal_with_actions(successors, &next, targets, edges->actions);
+  else
+    successors_deal(successors, &next, targets);
   return BATCH_DONE;
 }

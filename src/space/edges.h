@@ -8,7 +8,7 @@ typedef struct Edges {
   bool with_actions;
   VECTOR(uint64_t) rows;
   StateId *targets;
-  uint32_t *actions;
+  uint32_t *actions; // NULL unless `with_actions`
   uint64_t capacity;
   alignas(64) _Atomic uint64_t count;
   _Atomic uint64_t wanted; // the capacity that a refused batch needs

@@ -1,7 +1,6 @@
 #include "space/flock.h"
 
 #include "base/bitset.h"
-#include "model/arithmetic.h"
 #include "space/compile.h"
 
 #include <assert.h>
@@ -88,12 +87,7 @@ static bool list_edits(Flock *flock) {
 
 static bool make_columns(Flock *flock, const Code *code) {
   flock->work += COMPILE_WORK * code->instructions.count + 2 * (uint64_t)flock->layout.slot_count;
-  if (flock->frame.columns && code->column_bytes <= flock->column_bytes)
-    return true;
-  budget_free(flock->model->budget, flock->frame.columns);
-  flock->column_bytes = code->column_bytes;
-  flock->frame.columns = budget_alloc(flock->model->budget, code->column_bytes, 1);
-  return flock->frame.columns;
+  return frame_reserve(&flock->frame, code, flock->model->budget);
 }
 
 bool flock_widen(Flock *flock) {
@@ -190,8 +184,7 @@ void flock_look(Flock *flock) {
       lose_rows(frame);
       continue;
     }
-    for (size_t i = 0; i < MASK_WORDS; i++)
-      frame->stepped.words[i] |= frame->rows.words[i];
+    mask_unite(&frame->stepped, &frame->rows);
     flock->offers[flock->offered.count] = frame->rows;
     flock->offered.items[flock->offered.count++] = at->detail;
     at += at->number;
@@ -234,21 +227,16 @@ static uint64_t apply_edits(Flock *flock, FlockMove move) {
 }
 
 static uint64_t apply_patch(Flock *flock, const Instruction *at, uint64_t moved, uint32_t row) {
-  const char *columns = flock->frame.columns;
   if (at->opcode == DO_PATCH_MOVE) {
     Packing to = move_target(at);
     return packing_put(to, &batch_column(&flock->batch, to.word)[row], (int64_t)moved);
   }
-  int64_t slot = at->detail;
-  if (at->opcode == DO_PATCH_INDEXED) {
-    if (!at->number && !lane_value(columns + at->in[2], LANE_BIT, row))
-      return 0;
-    slot = list_entry(terms_list(flock->model->terms, at->detail),
-                      lane_value(columns + at->in[1], at->bits, row));
-  }
+  uint32_t slot = 0;
+  if (!patch_slot(at, &flock->frame, row, &slot))
+    return 0;
   Packing to = flock->layout.slots[slot];
   return packing_put(to, &batch_column(&flock->batch, to.word)[row],
-                     lane_value(columns + at->in[0], at->shift, row));
+                     patch_value(at, &flock->frame, row));
 }
 
 static void note_outgrown(Flock *flock, uint32_t block, uint64_t rows) {

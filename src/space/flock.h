@@ -24,8 +24,7 @@ typedef struct Flock {
 
   Layout layout;
   Batch batch;
-  Frame frame; // a row leaves `valid` when it meets a value that does not fit
-  size_t column_bytes;
+  Frame frame;       // a row leaves `valid` when it meets a value that does not fit
   IndexVector words; // those that hold slots
   uint64_t *noted;   // see flock_note
 
@@ -74,19 +73,4 @@ Mask flock_returned(Flock *flock);
 
 static inline uint32_t flock_blocks(const Flock *flock) {
   return (flock->batch.rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
-}
-
-static inline bool mask_has_rows(const Mask *mask) {
-  uint64_t any = 0;
-  for (size_t i = 0; i < MASK_WORDS; i++)
-    any |= mask->words[i];
-  return any;
-}
-
-// The mask has one.
-static inline uint32_t mask_first_row(const Mask *mask) {
-  uint32_t block = 0;
-  while (!mask->words[block])
-    block++;
-  return block * BLOCK_ROWS + (uint32_t)__builtin_ctzll(mask->words[block]);
 }

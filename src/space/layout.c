@@ -179,3 +179,23 @@ void layout_clear(Layout *layout) {
   budget_free(layout->budget, layout->nodes);
   *layout = (Layout){0};
 }
+
+// Until its end, the list's room holds a flag for each node.
+bool node_list_begin(IndexVector *nodes, const Layout *layout) {
+  nodes->count = 0;
+  if (!vector_reserve(layout->budget, nodes, layout->node_count))
+    return false;
+  memset(nodes->items, 0, layout->node_count * sizeof *nodes->items);
+  return true;
+}
+
+void node_list_add(IndexVector *nodes, const Layout *layout, uint32_t word) {
+  for (uint32_t node = word / 2; node && !nodes->items[node]; node = layout->nodes[node].parent)
+    nodes->items[node] = true;
+}
+
+void node_list_end(IndexVector *nodes, const Layout *layout) {
+  for (uint32_t node = 1; node < layout->node_count; node++)
+    if (nodes->items[node])
+      nodes->items[nodes->count++] = node;
+}

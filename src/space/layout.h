@@ -70,6 +70,12 @@ static inline uint64_t packing_put(Packing packing, uint64_t *word, int64_t valu
 // The values that the slot can have as it is packed.
 Range packing_range(const Packing *packing, Range range);
 
+// To list the nodes that must be loaded for some words: begin, which is false if the budget
+// refuses, add each word, and end. The list then has those below the root, parents first.
+bool node_list_begin(IndexVector *nodes, const Layout *layout);
+void node_list_add(IndexVector *nodes, const Layout *layout, uint32_t word);
+void node_list_end(IndexVector *nodes, const Layout *layout);
+
 // Copies the bases and widths of the model's slots, and places them. A tree keeps the order of an
 // earlier one, which may be NULL. False if the budget refuses.
 bool layout_init(Layout *layout, const Model *model, const Packing *packings,

@@ -13,31 +13,23 @@ unsigned owners_of_values(const Owners *owners, const int64_t *values) {
   return owner_of_sum(sum, owners->count);
 }
 
-static bool list_nodes(Scales *scales, const Layout *layout) {
-  bool *read = budget_alloc(layout->budget, layout->node_count, sizeof *read);
-  bool ok = read;
-  for (size_t i = 0; ok && i < scales->slots.count; i++)
-    for (uint32_t node = scales->slots.items[i].packing.word / 2; node;
-         node = layout->nodes[node].parent)
-      read[node] = true;
-  for (uint32_t node = 1; ok && node < layout->node_count; node++)
-    ok = !read[node] || vector_push(layout->budget, &scales->nodes, node);
-  budget_free(layout->budget, read);
-  return ok;
-}
-
 bool scales_init(Scales *scales, const Owners *owners, const Layout *layout) {
   scales->ranks = owners->count;
+  if (!node_list_begin(&scales->nodes, layout))
+    return false;
   for (uint32_t slot = 0; slot < layout->slot_count; slot++) {
     Packing packing = layout->slots[slot];
     if (!owners->deciding[slot])
       continue;
     scales->base += weight_of(slot) * (uint64_t)packing.base;
-    if (packing.bits &&
-        !vector_push(layout->budget, &scales->slots, (WeightedSlot){packing, weight_of(slot)}))
+    if (!packing.bits)
+      continue;
+    if (!vector_push(layout->budget, &scales->slots, (WeightedSlot){packing, weight_of(slot)}))
       return false;
+    node_list_add(&scales->nodes, layout, packing.word);
   }
-  return list_nodes(scales, layout);
+  node_list_end(&scales->nodes, layout);
+  return true;
 }
 
 void scales_clear(Scales *scales, Budget *budget) {

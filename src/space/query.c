@@ -1,7 +1,6 @@
 // Questions about stored states: where conditions hold, which state is least, which action an edge
 // has.
 #include "base/bitset.h"
-#include "space/compile.h"
 #include "space/search.h"
 
 typedef struct Labelling {

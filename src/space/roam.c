@@ -1,7 +1,5 @@
 #include "space/roam.h"
 
-#include "model/arithmetic.h"
-
 // Gives the successor its copies of a node and of the ancestors that it does not have yet.
 static void open_node(Successors *successors, const Batch *batch, uint32_t row, uint32_t node) {
   const TreeNode *nodes = batch->layout->nodes;
@@ -58,15 +56,11 @@ bool roam_emit(Successors *successors, const Touch *touches, const Instruction *
       Packing from = move_source(at);
       value = packing_value(&from, batch_column(batch, from.word)[row]);
     } else {
-      uint32_t slot = at->detail;
-      if (at->opcode == DO_PATCH_INDEXED) {
-        if (!at->number && !lane_value(frame->columns + at->in[2], LANE_BIT, row))
-          continue;
-        slot = (uint32_t)list_entry(terms_list(frame->terms, slot),
-                                    lane_value(frame->columns + at->in[1], at->bits, row));
-      }
+      uint32_t slot = 0;
+      if (!patch_slot(at, frame, row, &slot))
+        continue;
       to = batch->layout->slots[slot];
-      value = lane_value(frame->columns + at->in[0], at->shift, row);
+      value = patch_value(at, frame, row);
     }
     lost |= packing_put(to, open_word(successors, batch, row, to.word), value);
   }

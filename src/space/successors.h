@@ -67,3 +67,40 @@ BatchOutcome successors_flush(Successors *successors);
 // The sink that adds them to the store. No traced batch may follow an untraced one, which leaves
 // the cache without its ids.
 bool successors_store(Successors *successors, const Keys *keys);
+
+typedef struct RowCounts {
+  uint64_t of[MAX_ROWS];
+} RowCounts;
+
+// A traced batch's successors come action by action, so a counting sort by row keeps each row in
+// that order. This counts them.
+static inline void successors_count_by_row(const Successors *successors, uint32_t rows,
+                                           RowCounts *counts) {
+  const uint32_t *origins = successors->origins.items;
+  memset(counts->of, 0, rows * sizeof *counts->of);
+  for (size_t i = 0, made = successors->made; i < made; i++)
+    counts->of[origins[i]]++;
+}
+
+// These write each row's from its number in `next` on, once they are stored.
+static inline void successors_deal(const Successors *successors, RowCounts *next,
+                                   StateId *targets) {
+  const uint32_t *origins = successors->origins.items;
+  const StateId *states = successors->states.items;
+  for (size_t i = 0, made = successors->made; i < made; i++)
+    targets[next->of[origins[i]]++] = states[i];
+}
+
+static inline void successors_deal_with_actions(const Successors *successors, RowCounts *next,
+                                                StateId *targets, uint32_t *actions) {
+  const uint32_t *origins = successors->origins.items;
+  const StateId *states = successors->states.items;
+  for (size_t run = 0, i = 0, runs = successors->runs.count; run < runs; run++) {
+    const Run taken = successors->runs.items[run];
+    for (size_t end = i + taken.count; i < end; i++) {
+      uint64_t edge = next->of[origins[i]]++;
+      actions[edge] = taken.action;
+      targets[edge] = states[i];
+    }
+  }
+}

@@ -23,7 +23,8 @@ Worker *worker_new(Engine *engine, unsigned number) {
       successors_init(&worker->successors, engine->store, touches) &&
       candidates_init(&worker->candidates, model) &&
       vector_reserve(model->budget, &worker->enabled, model->actions.count) &&
-      worker_prepare(worker, &engine->together) && worker_prepare(worker, &engine->apart))
+      frame_reserve(&worker->frame, &engine->together, model->budget) &&
+      frame_reserve(&worker->frame, &engine->apart, model->budget))
     return worker;
   worker_free(worker);
   return NULL;
@@ -41,18 +42,6 @@ void worker_free(Worker *worker) {
   budget_free(budget, worker->values);
   budget_free(budget, worker->frame.columns);
   budget_free(budget, worker);
-}
-
-bool worker_prepare(Worker *worker, const Code *code) {
-  if (worker->frame.columns && code->column_bytes <= worker->column_bytes)
-    return true;
-  char *columns =
-      budget_resize(worker->engine->model->budget, worker->frame.columns, code->column_bytes, 1);
-  if (columns) {
-    worker->frame.columns = columns;
-    worker->column_bytes = code->column_bytes;
-  }
-  return columns;
 }
 
 static void set_rows(Worker *worker, uint32_t rows) {
@@ -77,11 +66,6 @@ void worker_gather(Worker *worker, const StateId *states, uint32_t rows, const I
 // Actions that run apart have few rows each, and would only pay for a batch's other blocks.
 uint32_t worker_capacity(const Worker *worker) {
   return worker->engine->together.instructions.count ? worker->batch.capacity : BLOCK_ROWS;
-}
-
-static void unite(Mask *mask, const Mask *other) {
-  for (size_t i = 0; i < MASK_WORDS; i++)
-    mask->words[i] |= other->words[i];
 }
 
 static size_t count_rows(const Mask *mask) {
@@ -186,10 +170,7 @@ static bool all_sleep(Worker *worker, const Expansion *expansion, uint32_t actio
   if (!(engine->asleep[action].words[0] | engine->asleep[action].words[1]))
     return false;
   worker->asleep += engine->kernels->drop(rows, expansion->marks, &engine->asleep[action]);
-  uint64_t any = 0;
-  for (size_t i = 0; i < MASK_WORDS; i++)
-    any |= rows->words[i];
-  return !any;
+  return !mask_has_rows(rows);
 }
 
 // Updates need be computed only for the blocks in which the action is enabled.
@@ -211,7 +192,7 @@ static BatchOutcome fire(Worker *worker, Expansion *expansion, const Instruction
     Mask rows = frame->rows;
     narrow_to_rows(frame);
     while ((at = worker->engine->kernels->evaluate(at, frame))->opcode == DO_CHECKED) {
-      unite(&expansion->suspects, &frame->rows);
+      mask_unite(&expansion->suspects, &frame->rows);
       expansion->suspicious = true;
       at++;
     }
@@ -237,10 +218,10 @@ static BatchOutcome run_actions(Worker *worker, Expansion *expansion, const Inst
     if (at->opcode == DO_FAIL) {
       worker->failed = true;
     } else if (at->opcode == DO_CHECKED) {
-      unite(&expansion->suspects, &frame->rows);
+      mask_unite(&expansion->suspects, &frame->rows);
       expansion->suspicious = true;
     } else {
-      unite(&frame->stepped, &frame->rows);
+      mask_unite(&frame->stepped, &frame->rows);
       worker->enabled.items[worker->enabled.count++] = at->detail;
       bool emits = expansion->emits && !worker->failed && !worker->overflowed;
       worker->asleep += emits ? 0 : count_rows(&frame->rows);
@@ -335,7 +316,7 @@ BatchOutcome worker_observe(Worker *worker, const Observer *observer, Output out
   const Instruction *at = observer->code.instructions.items;
   for (; (at = worker->engine->kernels->evaluate(at, frame))->opcode != DO_STOP; at++) {
     if (at->opcode == DO_CHECKED) {
-      unite(&suspects, &frame->rows);
+      mask_unite(&suspects, &frame->rows);
       suspicious = true;
     } else {
       const int64_t *numbers = (const int64_t *)(frame->columns + at->in[0]);

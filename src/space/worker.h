@@ -24,7 +24,6 @@ typedef struct Worker {
   unsigned number;
   Batch batch;
   Frame frame;
-  size_t column_bytes;
   Successors successors;
   Candidates candidates;
   IndexVector enabled; // the actions that had rows in this batch; in order, if it has one row
@@ -42,9 +41,6 @@ typedef struct Worker {
 // For the engine's present layout and code. NULL if the budget refuses.
 Worker *worker_new(Engine *engine, unsigned number);
 void worker_free(Worker *worker);
-
-// Makes sure of the columns that the code needs.
-bool worker_prepare(Worker *worker, const Code *code);
 
 void worker_load(Worker *worker, StateId first, uint32_t rows);
 void worker_gather(Worker *worker, const StateId *states, uint32_t rows, const IndexVector *nodes);
