@@ -1,10 +1,10 @@
 // The breadth-first search, level by level.
 #include "base/parallel.h"
-#include "model/cone.h"
 #include "space/kernels.h"
 #include "space/search.h"
+#include "space/watch.h"
 
-enum { PROGRESS_MICROSECONDS = 200000, SCOUTED_DEPTH = 32 };
+enum { PROGRESS_MICROSECONDS = 200000, SCOUTED_DEPTH = 32, RETIRED_SHARE = 8 };
 
 static void raise_flag(atomic_bool *flag) {
   // Writing only once keeps the flag's cache line shared.
@@ -15,6 +15,8 @@ static void raise_flag(atomic_bool *flag) {
 static void note_output(Worker *worker, uint32_t index, const int64_t *numbers, void *context) {
   Space *space = context;
   if (!numbers) {
+    if (space->watch_states[index] != NO_STATE)
+      return;
     raise_flag(&space->sighted[index]);
     raise_flag(&space->any_sighted);
     return;
@@ -68,33 +70,30 @@ static BatchOutcome expand_batch(Worker *worker, void *context) {
   return outcome;
 }
 
-// Where an action fails, it is neither enabled nor disabled, so the state is no deadlock.
-static Term apart_from_error(const Space *space, Term condition, Term error) {
-  Terms *terms = space->model->terms;
-  Cone cone = {.terms = terms};
-  Term steps = space->model->can_step;
-  const TermNode *node = term_node(terms, steps);
-  steps = node->op == TERM_NOT ? node->operands[0] : steps;
-  bool reads_guards = error != TERM_FALSE && cone_add(&cone, condition) && cone_has(&cone, steps);
-  cone_clear(&cone);
-  return reads_guards ? term_and(terms, condition, term_not(terms, error)) : condition;
+// Compiling costs as much as all the watches, so those that have been met leave the code in
+// batches.
+static void retire_watch(Space *space, uint32_t watch) {
+  space->observer.terms[watch] = TERM_FALSE;
+  if (++space->retired * (uint64_t)RETIRED_SHARE < --space->watching)
+    return;
+  space->retired = 0;
+  space->observer.generation = 0;
 }
 
 // The search only notes that a watch holds somewhere in the level. A second look finds where.
-static SpaceStatus locate_watches(Space *space, StateId first, StateId end, Term error) {
+static SpaceStatus locate_watches(Space *space, StateId first, StateId end, bool failed) {
   Observer *observer = &space->observer;
   for (uint32_t i = 0; i < observer->conditions; i++) {
     if (!space->sighted[i])
       continue;
     space->sighted[i] = false;
-    SpaceStatus status = space_find_least(space, apart_from_error(space, observer->terms[i], error),
-                                          first, end, &space->watch_states[i]);
+    Term watch =
+        failed ? watch_apart_from_errors(space->model, observer->terms[i]) : observer->terms[i];
+    SpaceStatus status = space_find_least(space, watch, first, end, &space->watch_states[i]);
     if (status != SPACE_COMPLETE)
       return status;
-    if (space->watch_states[i] != NO_STATE) {
-      observer->terms[i] = TERM_FALSE;
-      observer->generation = 0;
-    }
+    if (space->watch_states[i] != NO_STATE)
+      retire_watch(space, i);
   }
   return SPACE_COMPLETE;
 }
@@ -168,13 +167,13 @@ static SpaceStatus expand_level(Space *space) {
                                      : crew_run(&space->crew, &job, first, end);
   bool finished = status == SPACE_COMPLETE || status == SPACE_OVERFLOW;
   bool failed = finished && space->crew.failed;
-  Term error = failed ? any_action_error(space->model) : TERM_FALSE;
   if (finished && space->any_sighted) {
-    SpaceStatus located = locate_watches(space, first, end, error);
+    SpaceStatus located = locate_watches(space, first, end, failed);
     status = located == SPACE_COMPLETE ? status : located;
   }
   if (failed && status != SPACE_EXHAUSTED) {
-    status = space_find_least(space, error, first, end, &space->error_state);
+    status =
+        space_find_least(space, any_action_error(space->model), first, end, &space->error_state);
     return status == SPACE_COMPLETE ? SPACE_ERROR : status;
   }
   if (status == SPACE_OVERFLOW)

@@ -26,7 +26,8 @@ struct Space {
   Tally *tallies;
   atomic_bool *fired;
 
-  Observer observer; // the watches, each TERM_FALSE once it has been met, then the maxima
+  Observer observer;          // the watches, each TERM_FALSE once it has been met, then the maxima
+  uint32_t watching, retired; // the watches not yet met, and those met but still in its code
   atomic_bool *sighted, any_sighted;
   StateId *watch_states, error_state;
   int64_t progress_due;

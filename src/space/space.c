@@ -2,11 +2,9 @@
 #include "space/kernels.h"
 #include "space/search.h"
 
-#include "space/compile.h"
-
 static bool init_observer(Space *space, const SpaceOptions *options) {
   Observer *observer = &space->observer;
-  uint32_t watches = options->watch_count;
+  uint32_t watches = space->watching = options->watch_count;
   *observer = (Observer){
       .conditions = watches, .count = watches + options->maximum_count, .after_actions = true};
   observer->terms = arena_alloc(&space->arena, observer->count, sizeof(Term));
