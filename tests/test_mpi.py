@@ -17,7 +17,7 @@ from pathlib import Path
 
 from harness import BUILD, PATIENCE, ROOT, Case, main, tense
 from test_specs import directives
-from test_threads import dials
+from test_threads import CORNER_CLAIMS, dials
 
 PROGRAM = str(BUILD / "tense-mpi")
 SEEDS = int(os.environ.get("MPI_SEEDS", "10"))
@@ -150,6 +150,9 @@ class Agreement(Mpi):
         )
         for ranks in (1, 2, 3, 4):
             self.assertEqual(self.same(ranks, "check", "-", text=dials(claims)), 1)
+
+    def test_many_traces_of_wide_states(self):
+        self.assertEqual(self.same(3, "check", "-", text=dials(CORNER_CLAIMS, pad=140)), 0)
 
     def test_reachability_from_several_starts(self):
         for ranks, claim, code in (1, "EF x < 3", 0), (2, "EF x < 3", 0), (3, "EF x == 4", 1):
