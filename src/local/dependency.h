@@ -52,7 +52,8 @@ typedef struct Dependencies {
   IndexVector translated; // by formula: its Signed plus one
   IndexVector unseen;
   VECTOR(uint64_t) truths;
-  Work work; // without the atlas's
+  Work work;    // without the atlas's
+  bool spoiled; // the atlas failed while a footing was gathered, and must be replaced
 } Dependencies;
 
 void dependency_clear(Dependencies *graph);

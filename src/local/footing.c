@@ -155,7 +155,8 @@ static bool list_future(Citer *citer, StateId state) {
   size_t at = citer->states.count;
   bool fits = list(citer, state);
   for (; fits && citer->future_states; state = citer->states.items[at++]) {
-    fits = atlas_expand(atlas, &state, 1) && make_room(citer);
+    citer->graph->spoiled = !atlas_expand(atlas, &state, 1);
+    fits = !citer->graph->spoiled && make_room(citer);
     AtlasRow row = fits ? atlas_edges(atlas, state) : (AtlasRow){0};
     for (uint32_t i = 0; i < row.count && fits && citer->future_states; i++) {
       citer->future_states -= !citer->listed.items[row.targets[i]];
@@ -244,7 +245,7 @@ Response local_response(Dependencies *graph, Signed which, Truth truth, const in
     Citation citation = citer.cited.items[i];
     *subgoal_finding(dependency_subgoal(graph, citation.which), citation.state) &= ~FINDING_CITED;
   }
-  if (ready && (!response.footing.count || !citer.future_states))
+  if (ready && !graph->spoiled && (!response.footing.count || !citer.future_states))
     response.trace = trace_route(&citer, which, start, arena);
   vector_free(budget, &citer.due);
   vector_free(budget, &citer.cited);

@@ -50,6 +50,7 @@ static void forget(Local *local) {
   dependency_clear(&local->graph);
   g_clear_pointer(&local->graph.atlas, atlas_free);
   local->graph.work = 0;
+  local->graph.spoiled = false;
   local->query = NO_QUERY;
 }
 
@@ -132,7 +133,7 @@ static bool work_on(Local *local, uint32_t query, Work allowed) {
   Budget *budget = local->agenda->model->budget;
   if (local_search_is_over(local->search))
     end_attempt(local);
-  if (budget->used > budget->limit / MEMORY_DIVISOR)
+  if (local->graph.spoiled || budget->used > budget->limit / MEMORY_DIVISOR)
     forget(local);
   return true;
 }

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+#define NO_OUTING UINT32_MAX
+
 enum { SEEN = 1, CLOSED = 2 };
 
 enum {
@@ -103,7 +105,7 @@ LtlSearch *ltl_search_new(Model *model, Atlas *atlas, Literal path) {
   if (!search)
     return NULL;
   search->atlas = atlas;
-  search->outing = UINT32_MAX;
+  search->outing = NO_OUTING;
   LtlGuide *guide = &search->guide;
   if (ltl_guide_init(guide, model, path)) {
     uint32_t count = guide->automaton->proposition_count;
@@ -111,8 +113,7 @@ LtlSearch *ltl_search_new(Model *model, Atlas *atlas, Literal path) {
     search->letters_gauge = atlas_gauge(atlas, guide->terms, count, 0);
     search->distances_gauge = atlas_gauge(atlas, guide->terms, count, 2 * count);
     search->offers = budget_alloc(model->budget, model->actions.count + 1, sizeof *search->offers);
-    if (search->offers && search->letters_gauge && search->distances_gauge &&
-        (!guide->automaton->state_count || enter_roots(search)))
+    if (search->offers && search->letters_gauge && search->distances_gauge)
       return search;
   }
   ltl_search_free(search);
@@ -350,6 +351,8 @@ static bool follow_leads(LtlSearch *search) {
 LtlProgress ltl_search_step(LtlSearch *search) {
   if (!search->guide.automaton->state_count)
     return LTL_COMPLETE;
+  if (search->outing == NO_OUTING && !enter_roots(search))
+    return LTL_FAILED;
   if (search->closed >= search->outing_end)
     begin_outing(search);
   LtlNode nodes[LTL_BREADTH];

@@ -63,8 +63,8 @@ typedef struct LtlSearch {
   VECTOR(int64_t) distances;
 } LtlSearch;
 
-// For the paths on which the formula has that value. NULL if its automaton is too large, the budget
-// refuses or the atlas fails. The atlas must keep edges, and outlive the search.
+// For the paths on which the formula has that value. NULL if its automaton is too large, or the
+// budget refuses. The atlas must keep edges, and outlive the search.
 LtlSearch *ltl_search_new(Model *model, Atlas *atlas, Literal path);
 void ltl_search_free(LtlSearch *search);
 
