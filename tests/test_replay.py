@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import ROOT, Case, main, tense
 
 # What commit 31b3e38 printed for the models there. Never renew these.
-RELEASED = ROOT / "tests/released"
+RELEASED = ROOT / "tests/saved"
 
 COUNTER = """system Counter {
   const N = 3;

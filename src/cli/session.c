@@ -187,9 +187,13 @@ ExitCode session_run(const Arguments *arguments, const Host *host, Page *out, Pa
   // What a stage says of input that it could not finish reading may be wrong.
   if (code != EXIT_UNDECIDED)
     excerpt_diagnostics(errors, session.diagnostics);
-  signals_interrupt(NULL, true);
-  diagnostics_free(session.diagnostics);
-  spec_clear(&session.spec);
-  g_clear_pointer(&session.other_sources, sources_free);
+  session_clear(&session);
   return code;
+}
+
+void session_clear(Session *session) {
+  signals_interrupt(NULL, true);
+  diagnostics_free(session->diagnostics);
+  spec_clear(&session->spec);
+  g_clear_pointer(&session->other_sources, sources_free);
 }

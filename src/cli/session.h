@@ -38,6 +38,9 @@ struct Session {
 // Loads the file, runs the command on it, and shows the diagnostics.
 ExitCode session_run(const Arguments *arguments, const Host *host, Page *out, Page *errors);
 
+// Frees the diagnostics, and whatever was read.
+void session_clear(Session *session);
+
 // For a command that loads its file itself. If that fails, it sets the exit code.
 bool session_load(Session *session, const LoadRequest *request, ExitCode *failure);
 

@@ -27,8 +27,7 @@ static Outing run_refusing(const Arguments *arguments, long allocation) {
   Outing outing = {0};
   if (session_load(&session, &request, &outing.code))
     outing.code = arguments->command->run(&session);
-  diagnostics_free(session.diagnostics);
-  spec_clear(&session.spec);
+  session_clear(&session);
   outing.allocations = allocation - session.budget.failure_countdown;
   outing.leaked = session.budget.used;
   outing.document = json_loads(out.text->str, 0, NULL);
