@@ -1,7 +1,7 @@
 #include "lower/load.h"
 
 #include "lower/lower.h"
-#include "pnml/pnml.h"
+#include "pnml/xml.h"
 #include "syntax/parse.h"
 
 #include <string.h>
@@ -245,7 +245,7 @@ static Status select_by_name(Loader *loader) {
 
 static bool is_pnml(const Source *source) {
   g_autofree char *name = g_ascii_strdown(source->name, -1);
-  return g_str_has_suffix(name, ".pnml") || g_str_has_suffix(name, ".xml") || pnml_is_xml(source);
+  return g_str_has_suffix(name, ".pnml") || g_str_has_suffix(name, ".xml") || xml_is_likely(source);
 }
 
 static Status read_program(Loader *loader) {

@@ -15,8 +15,7 @@ typedef struct Extension {
 static const char DECORATION[] =
     "name|label|labels|title|description|documentation|comment|comments|note|notes|annotation|"
     "author|version|metadata|position|dimension|offset|size|x|y|orientation|angle|rotation|fill|"
-    "line|"
-    "font|labelproxy|attributeproxy";
+    "line|font|labelproxy|attributeproxy";
 static const char MARKINGS[] =
     "initialMarking|initial_marking|initial-marking|initialTokens|marking|tokens";
 static const char ARC_ELEMENTS[] =

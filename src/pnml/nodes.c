@@ -6,11 +6,11 @@ typedef struct Scope {
   uint32_t depth;        // of subprocesses
 } Scope;
 
-const char *nodes_kind(const Node *node) {
+const char *nodes_kind(const PnmlNode *node) {
   return node->is_place ? "place" : "transition";
 }
 
-const char *nodes_required_id(Reader *reader, const Element *element, const char *attribute,
+const char *nodes_required_id(PnmlReader *reader, const Element *element, const char *attribute,
                               const char *component) {
   const char *id = element_attribute(element, attribute);
   if (id && *id)
@@ -20,8 +20,8 @@ const char *nodes_required_id(Reader *reader, const Element *element, const char
   return NULL;
 }
 
-Node *nodes_find(Reader *reader, const char *id, const Element *user) {
-  Node *node = g_hash_table_lookup(reader->nodes, id);
+PnmlNode *nodes_find(PnmlReader *reader, const char *id, const Element *user) {
+  PnmlNode *node = g_hash_table_lookup(reader->nodes, id);
   if (!node) {
     unsigned count = 0;
     g_autofree void **ids = g_hash_table_get_keys_as_array(reader->nodes, &count);
@@ -32,15 +32,15 @@ Node *nodes_find(Reader *reader, const char *id, const Element *user) {
   return node;
 }
 
-static bool declare(Reader *reader, Node declared) {
-  const Node *earlier = g_hash_table_lookup(reader->nodes, declared.id);
+static bool declare(PnmlReader *reader, PnmlNode declared) {
+  const PnmlNode *earlier = g_hash_table_lookup(reader->nodes, declared.id);
   if (earlier) {
     diagnostics_error(reader->diagnostics, declared.element->span,
                       "the id '%s' already belongs to the %s on line %u", declared.id,
                       nodes_kind(earlier), span_position(earlier->element->span).line);
     return false;
   }
-  Node *node = arena_copy(&reader->scratch, &declared, 1, sizeof declared);
+  PnmlNode *node = arena_copy(&reader->scratch, &declared, 1, sizeof declared);
   if (!node || !vector_push(reader->budget, &reader->declared, node))
     return false;
   node->target = node->reference ? NULL : node;
@@ -49,7 +49,7 @@ static bool declare(Reader *reader, Node declared) {
 }
 
 // WoPeD repeats the places around a subprocess inside it, under the same ids.
-static bool check_border_place(Reader *reader, const Element *copy, const Node *original) {
+static bool check_border_place(PnmlReader *reader, const Element *copy, const PnmlNode *original) {
   Place inner, outer;
   if (!dialect_read_place(&reader->dialect, copy, &inner) ||
       !dialect_read_place(&reader->dialect, original->element, &outer))
@@ -63,35 +63,38 @@ static bool check_border_place(Reader *reader, const Element *copy, const Node *
   return false;
 }
 
-static bool collect_node(Reader *reader, const Element *element, Scope scope, bool is_place) {
-  Node node = {.id = nodes_required_id(reader, element, "id", scope.component),
-               .element = element,
-               .is_place = is_place,
-               .depth = scope.depth};
+static bool collect_node(PnmlReader *reader, const Element *element, Scope scope, bool is_place) {
+  PnmlNode node = {.id = nodes_required_id(reader, element, "id", scope.component),
+                   .element = element,
+                   .is_place = is_place,
+                   .depth = scope.depth};
   if (!node.id)
     return false;
-  const Node *outer = scope.depth && is_place ? g_hash_table_lookup(reader->nodes, node.id) : NULL;
+  const PnmlNode *outer =
+      scope.depth && is_place ? g_hash_table_lookup(reader->nodes, node.id) : NULL;
   if (outer && outer->is_place && outer->depth < scope.depth)
     return check_border_place(reader, element, outer);
   const char *name = scope.component ? label_find(element, "name").text : "";
   const Element *shared = *name ? g_hash_table_lookup(reader->shared, name) : NULL;
   if (shared) {
     node.reference = name;
-    Node common = {.id = name, .element = shared, .is_place = element_is(shared, "shared-place")};
+    PnmlNode common = {
+        .id = name, .element = shared, .is_place = element_is(shared, "shared-place")};
     if (!g_hash_table_contains(reader->nodes, name) && !declare(reader, common))
       return false;
   }
   return declare(reader, node);
 }
 
-static bool collect_reference(Reader *reader, const Element *element, Scope scope, bool is_place) {
-  Node node = {.element = element, .is_place = is_place, .depth = scope.depth};
+static bool collect_reference(PnmlReader *reader, const Element *element, Scope scope,
+                              bool is_place) {
+  PnmlNode node = {.element = element, .is_place = is_place, .depth = scope.depth};
   return (node.id = nodes_required_id(reader, element, "id", scope.component)) &&
          (node.reference = nodes_required_id(reader, element, "ref", scope.component)) &&
          dialect_check_reference(&reader->dialect, element) && declare(reader, node);
 }
 
-static bool collect_object(Reader *reader, const Element *container, const Element *element,
+static bool collect_object(PnmlReader *reader, const Element *container, const Element *element,
                            Scope scope) {
   bool is_place = element_is(element, "place") || element_is(element, "referencePlace");
   if (element_is(element, "place") || element_is(element, "transition"))
@@ -104,9 +107,9 @@ static bool collect_object(Reader *reader, const Element *container, const Eleme
 }
 
 // WoPeD keeps a subprocess as a net inside a page that has the id of the transition it refines.
-static bool refine(Reader *reader, const Element *page, const Element *net) {
+static bool refine(PnmlReader *reader, const Element *page, const Element *net) {
   const char *id = element_is(page, "page") ? element_attribute(page, "id") : NULL;
-  Node *node = id ? g_hash_table_lookup(reader->nodes, id) : NULL;
+  PnmlNode *node = id ? g_hash_table_lookup(reader->nodes, id) : NULL;
   if (node && !node->is_place) {
     node->refined |= element_child(net, "transition") != NULL;
     return true;
@@ -116,7 +119,7 @@ static bool refine(Reader *reader, const Element *page, const Element *net) {
   return false;
 }
 
-static bool collect(Reader *reader, const Element *container, Scope scope) {
+static bool collect(PnmlReader *reader, const Element *container, Scope scope) {
   if (!dialect_check_container(&reader->dialect, container))
     return false;
   // Pages wait until the transitions that they may refine are known.
@@ -147,7 +150,7 @@ static const Element *next_active_net(const Element *element) {
 
 // Standard PNML keeps unrelated nets in one file. TAPAAL, which marks each as active or not, keeps
 // components that run together, joined at the places and transitions that they share.
-static bool collect_components(Reader *reader, const Element *first) {
+static bool collect_components(PnmlReader *reader, const Element *first) {
   bool shares = g_hash_table_size(reader->shared) > 0;
   if (!shares && !next_active_net(first->next))
     return collect(reader, first, (Scope){0});
@@ -164,7 +167,7 @@ static bool collect_components(Reader *reader, const Element *first) {
   return true;
 }
 
-const Element *nodes_collect(Reader *reader, const Element *root) {
+const Element *nodes_collect(PnmlReader *reader, const Element *root) {
   if (element_is(root, "net"))
     return collect(reader, root, (Scope){0}) ? root : NULL;
   if (!element_is(root, "pnml")) {
@@ -191,10 +194,10 @@ const Element *nodes_collect(Reader *reader, const Element *root) {
 }
 
 // Settles every reference on the way, so that all chains together take linear time.
-bool nodes_resolve(Reader *reader, Node *start) {
-  Node *node = start;
+bool nodes_resolve(PnmlReader *reader, PnmlNode *start) {
+  PnmlNode *node = start;
   for (size_t steps = 0; !node->target; steps++) {
-    Node *next = nodes_find(reader, node->reference, node->element);
+    PnmlNode *next = nodes_find(reader, node->reference, node->element);
     if (!next)
       return false;
     if (next->is_place != node->is_place) {
@@ -209,7 +212,7 @@ bool nodes_resolve(Reader *reader, Node *start) {
     }
     node = next;
   }
-  for (Node *on = start; !on->target; on = g_hash_table_lookup(reader->nodes, on->reference))
+  for (PnmlNode *on = start; !on->target; on = g_hash_table_lookup(reader->nodes, on->reference))
     on->target = node->target;
   return true;
 }

@@ -4,8 +4,8 @@
 
 #include "pnml/dialect.h"
 
-typedef struct Node Node;
-struct Node {
+typedef struct PnmlNode PnmlNode;
+struct PnmlNode {
   const char *id;
   const Element *element;
   bool is_place;
@@ -13,7 +13,7 @@ struct Node {
   uint32_t depth;        // of the subprocess that declares it
   uint32_t index;        // among the places or the transitions
   const char *reference; // the id that a reference node stands for
-  Node *target;          // its own self, or what a reference leads to once that is known
+  PnmlNode *target;      // its own self, or what a reference leads to once that is known
 };
 
 typedef struct ArcElement {
@@ -27,32 +27,32 @@ typedef struct OwnedArc {
 } OwnedArc;
 
 // A function that returns false has reported bad input, or has left the budget spent.
-typedef struct Reader {
+typedef struct PnmlReader {
   Budget *budget;
   Arena *arena, scratch;
   Diagnostics *diagnostics;
   Dialect dialect;
   GHashTable *nodes;  // by id
   GHashTable *shared; // by name: the elements that declare what TAPAAL's components share
-  VECTOR(Node *) declared;
+  VECTOR(PnmlNode *) declared;
   VECTOR(ArcElement) arc_elements;
   VECTOR(Place) places;
   VECTOR(Transition) transitions;
   VECTOR(OwnedArc) arcs;
-} Reader;
+} PnmlReader;
 
 // "place" or "transition"
-const char *nodes_kind(const Node *node);
+const char *nodes_kind(const PnmlNode *node);
 
 // Fills `declared` and `arc_elements`, and returns the first net; NULL on failure.
-const Element *nodes_collect(Reader *reader, const Element *root);
+const Element *nodes_collect(PnmlReader *reader, const Element *root);
 
 // The id that an attribute gives, within its component. NULL if there is none.
-const char *nodes_required_id(Reader *reader, const Element *element, const char *attribute,
+const char *nodes_required_id(PnmlReader *reader, const Element *element, const char *attribute,
                               const char *component);
 
 // NULL if nothing has the id.
-Node *nodes_find(Reader *reader, const char *id, const Element *user);
+PnmlNode *nodes_find(PnmlReader *reader, const char *id, const Element *user);
 
 // Sets a reference node's target.
-bool nodes_resolve(Reader *reader, Node *start);
+bool nodes_resolve(PnmlReader *reader, PnmlNode *start);

@@ -2,12 +2,9 @@
 
 #include "pnml/nodes.h"
 
-bool pnml_is_xml(const Source *source) {
-  return xml_is_likely(source);
-}
-
 // The name label on one line, or `otherwise` if it is blank. NULL if the budget refuses.
-static const char *readable_name(Reader *reader, const Element *element, const char *otherwise) {
+static const char *readable_name(PnmlReader *reader, const Element *element,
+                                 const char *otherwise) {
   const char *text = label_find(element, "name").text;
   if (!text[strspn(text, " \t\r\n")] || strcmp(text, otherwise) == 0)
     return otherwise;
@@ -24,7 +21,7 @@ static const char *readable_name(Reader *reader, const Element *element, const c
   return name;
 }
 
-static bool add_node(Reader *reader, Node *node, PnmlNaming naming) {
+static bool add_node(PnmlReader *reader, PnmlNode *node, PnmlNaming naming) {
   if (node->reference)
     return nodes_resolve(reader, node);
   if (node->refined)
@@ -48,20 +45,20 @@ static bool add_node(Reader *reader, Node *node, PnmlNaming naming) {
          vector_push(reader->budget, &reader->transitions, transition);
 }
 
-static const Node *arc_end(Reader *reader, ArcElement arc, const char *attribute) {
+static const PnmlNode *arc_end(PnmlReader *reader, ArcElement arc, const char *attribute) {
   const char *id = nodes_required_id(reader, arc.element, attribute, arc.component);
-  const Node *node = id ? nodes_find(reader, id, arc.element) : NULL;
+  const PnmlNode *node = id ? nodes_find(reader, id, arc.element) : NULL;
   return node ? node->target : NULL;
 }
 
-static bool push_arc(Reader *reader, OwnedArc arc) {
+static bool push_arc(PnmlReader *reader, OwnedArc arc) {
   reader->transitions.items[arc.transition].arc_count++;
   return vector_push(reader->budget, &reader->arcs, arc);
 }
 
-static bool add_arc(Reader *reader, ArcElement given) {
-  const Node *source = arc_end(reader, given, "source");
-  const Node *target = source ? arc_end(reader, given, "target") : NULL;
+static bool add_arc(PnmlReader *reader, ArcElement given) {
+  const PnmlNode *source = arc_end(reader, given, "source");
+  const PnmlNode *target = source ? arc_end(reader, given, "target") : NULL;
   if (!target)
     return false;
   if (source->is_place == target->is_place) {
@@ -70,8 +67,8 @@ static bool add_arc(Reader *reader, ArcElement given) {
                       target->id);
     return false;
   }
-  const Node *place = source->is_place ? source : target;
-  const Node *transition = source->is_place ? target : source;
+  const PnmlNode *place = source->is_place ? source : target;
+  const PnmlNode *transition = source->is_place ? target : source;
   OwnedArc owned = {transition->index, {.place = place->index}};
   bool both_ways = false;
   if (!dialect_read_arc(&reader->dialect, given.element, source->is_place, &owned.arc, &both_ways))
@@ -84,7 +81,7 @@ static bool add_arc(Reader *reader, ArcElement given) {
 }
 
 // A counting sort by transition.
-static bool distribute_arcs(Reader *reader) {
+static bool distribute_arcs(PnmlReader *reader) {
   Arc *arcs = arena_alloc(reader->arena, reader->arcs.count, sizeof *arcs);
   if (!arcs)
     return false;
@@ -108,7 +105,7 @@ static Naming naming_of(Net *net, bool is_place, uint32_t i) {
 }
 
 // A node is shown by its id if another of its kind has its name, as a name or as an id.
-static void drop_ambiguous_names(const Reader *reader, Net *net, bool is_place) {
+static void drop_ambiguous_names(const PnmlReader *reader, Net *net, bool is_place) {
   uint32_t count = is_place ? net->place_count : net->transition_count;
   g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
   for (uint32_t i = 0; i < count; i++) {
@@ -116,7 +113,7 @@ static void drop_ambiguous_names(const Reader *reader, Net *net, bool is_place) 
     const char *name = *naming.name;
     if (name == naming.id)
       continue;
-    const Node *namesake = g_hash_table_lookup(reader->nodes, name);
+    const PnmlNode *namesake = g_hash_table_lookup(reader->nodes, name);
     uint32_t owner = GPOINTER_TO_UINT(g_hash_table_lookup(owners, name));
     if (owner) {
       Naming other = naming_of(net, is_place, owner - 1);
@@ -129,18 +126,18 @@ static void drop_ambiguous_names(const Reader *reader, Net *net, bool is_place) 
   }
 }
 
-static bool is_alias(const Node *node) {
+static bool is_alias(const PnmlNode *node) {
   return node->reference && !node->target->refined;
 }
 
-static bool list_aliases(Reader *reader, Net *net) {
+static bool list_aliases(PnmlReader *reader, Net *net) {
   size_t count = 0;
   for (size_t i = 0; i < reader->declared.count; i++)
     count += is_alias(reader->declared.items[i]);
   NodeAlias *aliases = arena_alloc(reader->arena, count, sizeof *aliases);
   net->aliases = aliases;
   for (size_t i = 0; aliases && i < reader->declared.count; i++) {
-    const Node *node = reader->declared.items[i];
+    const PnmlNode *node = reader->declared.items[i];
     if (!is_alias(node))
       continue;
     const char *id = arena_strndup(reader->arena, node->id, strlen(node->id));
@@ -152,7 +149,7 @@ static bool list_aliases(Reader *reader, Net *net) {
   return aliases;
 }
 
-static Net *finish_net(Reader *reader, const Element *element) {
+static Net *finish_net(PnmlReader *reader, const Element *element) {
   Arena *arena = reader->arena;
   const char *id = element_attribute(element, "id");
   const char *unnamed = arena_printf(arena, "%s", id && *id ? id : "net");
@@ -172,7 +169,7 @@ static Net *finish_net(Reader *reader, const Element *element) {
   return arena_copy(arena, &net, 1, sizeof net);
 }
 
-static Net *read_net(Reader *reader, const Element *root, PnmlNaming naming) {
+static Net *read_net(PnmlReader *reader, const Element *root, PnmlNaming naming) {
   const Element *element = nodes_collect(reader, root);
   if (!element || budget_spent(reader->budget))
     return NULL;
@@ -193,13 +190,13 @@ static Net *read_net(Reader *reader, const Element *root, PnmlNaming naming) {
 Status pnml_read(Sources *sources, const Source *source, PnmlNaming naming, Arena *arena,
                  Diagnostics *diagnostics, Net **net) {
   Budget *budget = arena->budget;
-  Reader reader = {.budget = budget,
-                   .arena = arena,
-                   .scratch = {.budget = budget},
-                   .diagnostics = diagnostics,
-                   .dialect = dialect_new(diagnostics),
-                   .nodes = g_hash_table_new(g_str_hash, g_str_equal),
-                   .shared = g_hash_table_new(g_str_hash, g_str_equal)};
+  PnmlReader reader = {.budget = budget,
+                       .arena = arena,
+                       .scratch = {.budget = budget},
+                       .diagnostics = diagnostics,
+                       .dialect = dialect_new(diagnostics),
+                       .nodes = g_hash_table_new(g_str_hash, g_str_equal),
+                       .shared = g_hash_table_new(g_str_hash, g_str_equal)};
   const Element *root = NULL;
   Status status = xml_read(sources, source, "graphics", &reader.scratch, diagnostics, &root);
   if (status == STATUS_OK && !(*net = read_net(&reader, root, naming)))

@@ -14,6 +14,3 @@ typedef enum {
 // added to `sources`, if it has another encoding.
 Status pnml_read(Sources *sources, const Source *source, PnmlNaming naming, Arena *arena,
                  Diagnostics *diagnostics, Net **net);
-
-// Whether the text starts as XML does, in any encoding; no `.mc` text does.
-bool pnml_is_xml(const Source *source);

@@ -3,16 +3,19 @@
 #include "base/name.h"
 #include "base/vector.h"
 
+#define XML_DTD // for the limit on entities
 #include <expat.h>
 
 enum { CHUNK = 1 << 20, DECLARATION_ROOM = 256 };
 
+// Expat expands an attribute's entities in memory of its own, which the budget does not count.
+enum { FREE_EXPANSION_MIB = 8, MOST_AMPLIFICATION = 2 };
+
 static const char SPACE[] = " \t\r\n";
-static const char UTF8_MARK[] = "\xEF\xBB\xBF";
 
 // XML allows no space before its declaration, but pasted files have some.
 static uint32_t first_tag(const Source *source) {
-  size_t mark = g_str_has_prefix(source->text, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+  uint32_t mark = source_start(source);
   return mark + strspn(source->text + mark, SPACE);
 }
 
@@ -34,7 +37,7 @@ static void note_encoding(void *encoding, const char *version, const char *name,
 // a file leaves as it was; for the same reason, a declaration in single bytes is not UTF-16.
 static char *encoding_of(const Source *source) {
   const char *wide = source_wide_encoding(source);
-  if (wide || g_str_has_prefix(source->text, UTF8_MARK))
+  if (wide || source_start(source))
     return g_strdup(wide);
   char *declared = NULL;
   XML_Parser parser = XML_ParserCreate("UTF-8");
@@ -228,6 +231,10 @@ static Status report_malformed(const Parse *parse) {
   if (error == XML_ERROR_NO_ELEMENTS && parse->depth)
     diagnostics_error(parse->diagnostics, open->span, "the file ends before this <%s> is closed",
                       open->name);
+  else if (error == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)
+    diagnostics_error(parse->diagnostics, current_span(parse),
+                      "entities expand the file to more than %d MiB, and %d times its size",
+                      FREE_EXPANSION_MIB, MOST_AMPLIFICATION);
   else if (parse->start == parse->source->length)
     diagnostics_error(parse->diagnostics, current_span(parse), "the file is empty");
   else if (!xml_is_likely(parse->source))
@@ -245,6 +252,8 @@ static Status feed(Parse *parse) {
   XML_SetCharacterDataHandler(parse->parser, add_text);
   XML_SetSkippedEntityHandler(parse->parser, refuse_entity);
   XML_SetExternalEntityRefHandler(parse->parser, refuse_external);
+  XML_SetBillionLaughsAttackProtectionActivationThreshold(parse->parser, FREE_EXPANSION_MIB << 20);
+  XML_SetBillionLaughsAttackProtectionMaximumAmplification(parse->parser, MOST_AMPLIFICATION);
   const Source *source = parse->source;
   for (size_t at = parse->start; at <= source->length; at += CHUNK) {
     if (budget_spent(parse->arena->budget))

@@ -21,7 +21,8 @@ struct Element {
 Status xml_read(Sources *sources, const Source *source, const char *skipped, Arena *arena,
                 Diagnostics *diagnostics, const Element **root);
 
-// Whether the first character after any byte-order mark and space is `<`.
+// Whether the first character after any byte-order mark and space is `<`, in any encoding. That
+// of no `.mc` text is.
 bool xml_is_likely(const Source *source);
 
 // These two give NULL if there is none.

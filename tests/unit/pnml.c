@@ -233,9 +233,9 @@ static void encodings(void) {
     size_t length = 0;
     g_autofree char *bytes = g_convert(xml, -1, all[i], "UTF-8", NULL, &length, NULL);
     reads_bytes(bytes, length, PNML_READABLE_NAMES, "да=0");
-    CU_ASSERT(pnml_is_xml(&(Source){.text = bytes, .length = length}));
+    CU_ASSERT(xml_is_likely(&(Source){.text = bytes, .length = length}));
   }
-  CU_ASSERT_FALSE(pnml_is_xml(&(Source){.text = " net N {}", .length = 9}));
+  CU_ASSERT_FALSE(xml_is_likely(&(Source){.text = " net N {}", .length = 9}));
   reads("\xEF\xBB\xBF\n<?xml version='1.0' encoding='ISO-8859-1'?>" PNML("<place id='é'/>"), "é=0");
   reads("<?xml version='1.0' encoding='utf-16'?>" PNML("<place id='é'/>"), "é=0");
   refuses(PNML("\n<place id='\xE9'/>"), "not text in UTF-8");
@@ -246,6 +246,11 @@ static void entities_and_nesting(void) {
   reads("<!DOCTYPE pnml [<!ENTITY n '4'>]>" PLACE("<initialMarking>&n;</initialMarking>"), "p=4");
   refuses("<!DOCTYPE pnml [<!ENTITY n SYSTEM 'n.txt'>]>" PLACE("<name>&n;</name>"), "external");
   refuses("<!DOCTYPE pnml SYSTEM 'pnml.dtd'>" PLACE("<name>&n;</name>"), "external");
+  g_autofree char *mebibyte = g_strnfill(1 << 20, 'x');
+  g_autofree char *swollen = g_strdup_printf(
+      "<!DOCTYPE pnml [<!ENTITY n '%s'>]>" PNML("\n<place id='&n;&n;&n;&n;&n;&n;&n;&n;&n;'/>"),
+      mebibyte);
+  refuses(swollen, "entities expand the file to more than 8 MiB");
   g_autoptr(GString) deep = g_string_new("<pnml>\n");
   for (int i = 0; i < XML_DEEPEST_NESTING; i++)
     g_string_append(deep, "<page>");
