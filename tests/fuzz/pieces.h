@@ -52,10 +52,14 @@ static inline Cut some_cut(Markup markup, const uint8_t *data, size_t size, bool
 static inline size_t mutate_pieces(Markup markup, uint8_t *data, size_t size, size_t room,
                                    unsigned seed) {
   enum { BYTES, DROP, REPLACE, REPEAT, SWAP_WORD, NUMBER, WAYS };
-  static const char *const numbers[] = {"0",          "1",
-                                        "2",          "-1",
-                                        "4294967294", "4611686018427387904",
-                                        "9223372036854775806", "9223372036854775807",
+  static const char *const numbers[] = {"0",
+                                        "1",
+                                        "2",
+                                        "-1",
+                                        "4294967294",
+                                        "4611686018427387904",
+                                        "9223372036854775806",
+                                        "9223372036854775807",
                                         "-9223372036854775808"};
   int way = rand_r(&seed) % WAYS;
   if (way == BYTES || !size)

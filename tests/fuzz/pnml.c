@@ -17,7 +17,8 @@ static Status lower_text(FuzzRun *run, Sources *sources, const char *text, size_
                      .names = &syntax.names,
                      .source = sources_add(sources, "n.pnml", text, size),
                      .places_by_id = size % 2};
-  LowerJob job = {&program, .pnml = program.source, .selection = {.own = true, .deadlock_free = true}};
+  LowerJob job = {&program, .pnml = program.source,
+                  .selection = {.own = true, .deadlock_free = true}};
   Status status = lower_model(&job, &run->budget, run->diagnostics, model);
   syntax_clear(&syntax);
   fuzz_judge(run, status);

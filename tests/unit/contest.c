@@ -72,6 +72,9 @@ static void atoms(void) {
 static void texts(void) {
   reads(ONE(TAG("place-bound", PLACES)), "bound of p + \"q-1\"");
   reads(ONE(TAG("integer-le", NUMBER("1") SIX_LESS_TOKENS)), "1 <= 6 - (p + \"q-1\")");
+  reads(ONE(TAG("integer-le",
+                NUMBER("1") TAG("integer-difference", NUMBER("6") TAG("integer-sum", TOKENS)))),
+        "1 <= 6 - (p + \"q-1\")");
   reads(ONE(E(TAG("until", TAG("reach", "<deadlock/>") TAG("before", T)))),
         "E(enabled(t) U deadlock)");
   reads(ONE(A(TAG("globally", T))), "AG enabled(t)");
