@@ -7,8 +7,8 @@ from pathlib import Path
 
 from harness import ROOT, Case, main, tense
 
-# What commit 31b3e38 printed for the models there. Never renew these.
-RELEASED = ROOT / "tests/saved"
+# Results of format 1, which every later version must open. Never renew these.
+SAVED = ROOT / "tests/saved"
 
 COUNTER = """system Counter {
   const N = 3;
@@ -107,12 +107,12 @@ class Replay(Case):
                 self.assertIn(problem, piece["problem"])
                 self.assertEqual(piece["step"], step)
 
-    def test_the_results_of_the_first_release_stand(self):
-        results = sorted(RELEASED.glob("*.json"))
+    def test_results_of_the_first_format_stand(self):
+        results = sorted(SAVED.glob("*.json"))
         self.assertTrue(results)
         for result in results:
             with self.subTest(result.name):
-                spec = RELEASED / "models.mc"
+                spec = SAVED / "models.mc"
                 pieces = self.model(0, "replay", spec, result)["replayed"]
                 self.assertIn("stands", [piece["outcome"] for piece in pieces])
 

@@ -2,9 +2,9 @@
 #include "cli/commands.h"
 #include "cli/saved_file.h"
 #include "cli/session.h"
-#include "report/rerun_view.h"
 #include "report/result_json.h"
-#include "report/saved.h"
+#include "rerun/saved.h"
+#include "rerun/view.h"
 
 #include <string.h>
 

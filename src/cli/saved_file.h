@@ -2,6 +2,6 @@
 // does, which a program may do and a library may not.
 #pragma once
 
-#include "report/saved.h"
+#include "rerun/saved.h"
 
 SavedReader saved_read;

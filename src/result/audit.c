@@ -10,7 +10,6 @@
 #include <string.h>
 
 enum { POLL_STEPS = 4096 };
-#define NO_MEMORY "there is no memory to replay it"
 
 // What has been seen of a constraint on the loop.
 typedef enum { DUTY_OPEN, DUTY_MET, DUTY_BROKEN } Duty;
@@ -108,7 +107,7 @@ static const char *visit(void *context, uint32_t position) {
   const Branch *branch = audit->branch;
   const int64_t *state = stepper_state(audit->stepper);
   if (position % POLL_STEPS == POLL_STEPS - 1 && budget_spent(audit->model->budget))
-    return "there is no time to replay it";
+    return REPLAY_NO_TIME;
   if (position == audit->positions)
     return NULL;
   for (size_t i = 0; i < audit->formulas.count; i++) {
@@ -211,7 +210,7 @@ static const char *quantify(Audit *audit, const FormulaNode *node, uint8_t *trut
   LassoValues *values =
       lasso_evaluate(audit->model->budget, audit->model->formulas, node->left, &lasso);
   if (!values)
-    return NO_MEMORY;
+    return REPLAY_NO_MEMORY;
   bool all_agree = !node_of(audit, node->left)->needs_path;
   for (uint32_t at = 0; at < audit->positions; at++) {
     Truth truth = lasso_truth(values, node->left, at);
@@ -269,7 +268,7 @@ static Flaw audit_branch(const Audit *setting, const Branch *branch, const int64
                  .flaw.branch = branch};
   Evidence evidence = {branch->trace, &origin, origin != NULL, TERM_TRUE, visit, &audit};
   const char *problem =
-      prepare(&audit) ? replay_evidence(model, audit.stepper, &evidence) : NO_MEMORY;
+      prepare(&audit) ? replay_evidence(model, audit.stepper, &evidence) : REPLAY_NO_MEMORY;
   problem = problem ? problem : judge_duties(&audit);
   problem = problem ? problem : judge_claim(&audit);
   Flaw flaw = audit.flaw;

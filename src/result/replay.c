@@ -72,7 +72,7 @@ const char *replay_evidence(const Model *model, Stepper *stepper, const Evidence
     return "it starts in the wrong state";
   int64_t *loop_state = budget_alloc(model->budget, model_slot_count(model), sizeof *loop_state);
   if (!loop_state)
-    return "there is no memory to replay it";
+    return REPLAY_NO_MEMORY;
   const char *problem = walk(model, stepper, evidence, loop_state);
   budget_free(model->budget, loop_state);
   return problem;

@@ -3,6 +3,9 @@
 
 #include "model/stepper.h"
 
+#define REPLAY_NO_MEMORY "there is no memory to replay it"
+#define REPLAY_NO_TIME "there is no time to replay it"
+
 typedef struct Evidence {
   const Trace *trace;
   const int64_t *const *origins; // the states in which it may start; if none, the initial states

@@ -4,7 +4,7 @@
 #include "check/check.h"
 #include "lower/load.h"
 #include "report/page.h"
-#include "report/saved.h"
+#include "rerun/saved.h"
 #include "simulate/journey.h"
 #include "simulate/starts.h"
 #include "simulate/walker.h"

@@ -5,8 +5,8 @@
 #include "base/outfile.h"
 #include "report/itf.h"
 #include "report/result_json.h"
-#include "report/retrace.h"
-#include "report/saved.h"
+#include "rerun/retrace.h"
+#include "rerun/saved.h"
 #include "result/replay.h"
 #include "simulate/trial_view.h"
 

@@ -1,9 +1,9 @@
 // Trees of evidence: that the replay refuses false ones, and that a spent budget harms none.
 #include "check/check.h"
 #include "lower/load.h"
-#include "report/rerun.h"
 #include "report/result_json.h"
-#include "report/saved.h"
+#include "rerun/rerun.h"
+#include "rerun/saved.h"
 #include "result/audit.h"
 #include "unit.h"
 

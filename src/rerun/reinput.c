@@ -1,7 +1,7 @@
-#include "report/reinput.h"
+#include "rerun/reinput.h"
 
 #include "model/flow.h"
-#include "report/saved.h"
+#include "rerun/saved.h"
 #include "result/replay.h"
 
 // An edit may have made the run endless.

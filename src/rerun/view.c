@@ -1,4 +1,4 @@
-#include "report/rerun_view.h"
+#include "rerun/view.h"
 
 #include "report/evidence_text.h"
 

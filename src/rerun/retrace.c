@@ -1,13 +1,12 @@
-#include "report/retrace.h"
+#include "rerun/retrace.h"
 
-#include "report/saved.h"
 #include "report/value_text.h"
+#include "rerun/saved.h"
 #include "result/replay.h"
 
 #include <string.h>
 
 enum { MOST_DIFFERENCES = 8, POLL_STEPS = 4096 };
-#define NO_MEMORY "there is no memory to replay it"
 
 // The state that a Kripke edge leaves, if its guard still says so after folding; else -1.
 static int64_t edge_source(const Model *model, const Action *edge) {
@@ -96,7 +95,7 @@ char *retrace_start(Retracer *retracer, json_t *state, Trace *trace) {
   int64_t *start = arena_alloc(&retracer->arena, model_slot_count(retracer->model), sizeof *start);
   *trace = (Trace){.start = start, .loop = NO_LOOP};
   retracer->step = 0;
-  return start ? state_read(&retracer->reader, state, start) : g_strdup(NO_MEMORY);
+  return start ? state_read(&retracer->reader, state, start) : g_strdup(REPLAY_NO_MEMORY);
 }
 
 // Tries each action of the name, and keeps the step that gives the wanted state. Otherwise `*tried`
@@ -166,13 +165,13 @@ char *retrace_steps(Retracer *retracer, json_t *saved, Trace *trace) {
   *trace =
       (Trace){trace->start, actions, length, loop ? (uint32_t)json_integer_value(loop) : NO_LOOP};
   if (!actions)
-    return g_strdup(NO_MEMORY);
+    return g_strdup(REPLAY_NO_MEMORY);
   char *problem = NULL;
   stepper_set(retracer->stepper, trace->start);
   for (uint32_t i = 0; i < length && !problem; i++) {
     const json_t *step = json_array_get(steps, retracer->step = i + 1);
     if (i % POLL_STEPS == 0 && budget_spent(retracer->model->budget))
-      return g_strdup("there is no time to replay it");
+      return g_strdup(REPLAY_NO_TIME);
     problem = state_read(&retracer->reader, saved_get(step, "state"), retracer->wanted);
     if (!problem)
       problem = retrace_step(retracer, saved_text(step, "action"), &actions[i]);

@@ -1,4 +1,4 @@
-#include "report/saved.h"
+#include "rerun/saved.h"
 
 #include "report/result_json.h"
 
@@ -22,6 +22,10 @@ json_t *saved_get(const json_t *object, const char *key) {
 
 const char *saved_text(const json_t *object, const char *key) {
   return json_string_value(json_object_get(object, key));
+}
+
+json_t *saved_first_state(const json_t *trace) {
+  return saved_get(json_array_get(saved_get(trace, "steps"), 0), "state");
 }
 
 static bool refuse(const Inspector *inspector, const char *key, const char *complaint) {

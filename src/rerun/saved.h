@@ -1,5 +1,5 @@
-// Checks that a document that `--json` wrote has the form that docs/json.md
-// gives, so that those who walk it need not. Keys that it does not know are left alone.
+// Checks that a document that `--json` wrote has the form that docs/json.md gives, so that those
+// who walk it need not. Keys that it does not know are left alone.
 #pragma once
 
 #include "base/arena.h"
@@ -25,3 +25,5 @@ json_t *saved_get(const json_t *object, const char *key);
 
 // The same, for a string.
 const char *saved_text(const json_t *object, const char *key);
+
+json_t *saved_first_state(const json_t *trace);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/emitter.h"
-#include "report/rerun.h"
+#include "rerun/rerun.h"
 
 void rerun_text(Page *page, const char *model, const GArray *pieces);
 void rerun_json(Emitter *emitter, const char *model, const GArray *pieces);

@@ -1,7 +1,7 @@
 // Runs a program again on an input that `paths` saved, to see whether it still fails.
 #pragma once
 
-#include "report/retrace.h"
+#include "rerun/retrace.h"
 
 // NULL if the run breaks the property or, without one, meets the error with that message.
 // Otherwise a clause, as in retrace.h.
