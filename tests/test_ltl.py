@@ -69,6 +69,7 @@ class Ltl(Case):
             (["AG p"], "1:1: error: A and E are not LTL"),
             (["p", "--equiv", "p U E X q"], "<--equiv>:1:5"),
             (["G x > 0"], "only in a model"),
+            (["specs/mutex.mc"], "takes a formula, and not a model"),
             (["GFp"], "write GF p for the formula"),
             (["pUq"], "write p U q for the formula"),
             (["s |= p"], "no model"),

@@ -201,7 +201,8 @@ class Prompt(Simulation):
             return seen.decode()
 
         expect("", "0> ")
-        self.assertIn("P[1].at = waiting", expect("ste\tP[1\t\n", "1> "))
+        self.assertIn("  save", expect("s\t", "  step"))
+        self.assertIn("P[1].at = waiting", expect("te\tP[1\t\n", "1> "))
         self.assertIn("P[1].at = critical", expect("2\n", "2> "))
         self.assertIn("P[1].at = idle", expect("\x10\n", "3> "))
         self.assertIn("true", expect("¬he\t\n", "\n3> "))

@@ -62,11 +62,9 @@ const char *tense_result_json(tense_result *result) {
   if (!result->json.text->len) {
     const char *const *recorded[RECORDED_COUNT];
     handle_recorded(result->handle, recorded);
-    Emitter emitter = emitter_new(&result->json);
-    result_json_begin(&emitter, recorded);
+    Emitter emitter = result_json_begin(&result->json, recorded);
     result_json(&emitter, result->result);
     result_json_end(&emitter);
-    emitter_free(&emitter);
   }
   return result->json.text->str;
 }

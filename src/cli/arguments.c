@@ -11,7 +11,6 @@ enum { MAX_THREADS = 1024 };
 enum { OPERAND = 1, FIRST_LONG = 256 };
 
 #define MAX_NUMBER 4000000000U
-#define NOWHERE ((Span){0})
 
 static void suggest(Diagnostics *diagnostics, const char *typed, GPtrArray *names) {
   diagnostics_suggest(diagnostics, typed, (const char *const *)names->pdata, names->len);
@@ -24,7 +23,7 @@ static const Command *find_command(const char *name, Diagnostics *diagnostics) {
       return *command;
     g_ptr_array_add(names, (void *)(*command)->name);
   }
-  diagnostics_error(diagnostics, NOWHERE, "'%s' is not a command", name);
+  diagnostics_error(diagnostics, (Span){0}, "'%s' is not a command", name);
   if (g_file_test(name, G_FILE_TEST_IS_REGULAR))
     diagnostics_hint(diagnostics, "did you mean 'tense check %s'?", name);
   else
@@ -42,18 +41,18 @@ static bool take_operand(Arguments *arguments, const char *word, Diagnostics *di
   if (arguments->file && arguments->command->second_file) {
     if (!arguments->second_file)
       return (arguments->second_file = word);
-    diagnostics_error(diagnostics, NOWHERE, "'%s' takes two files, but was also given '%s'",
+    diagnostics_error(diagnostics, (Span){0}, "'%s' takes two files, but was also given '%s'",
                       arguments->command->name, word);
     return false;
   }
   if (arguments->file && arguments->command->takes_formula) {
-    diagnostics_error(diagnostics, NOWHERE, "'%s' takes one formula, but was given '%s' and '%s'",
+    diagnostics_error(diagnostics, (Span){0}, "'%s' takes one formula, but was given '%s' and '%s'",
                       arguments->command->name, arguments->file, word);
     diagnostics_hint(diagnostics, "put a formula in quotes, and a second one after --equiv");
     return false;
   }
   if (arguments->file) {
-    diagnostics_error(diagnostics, NOWHERE, "'%s' takes one file, but was given '%s' and '%s'",
+    diagnostics_error(diagnostics, (Span){0}, "'%s' takes one file, but was given '%s' and '%s'",
                       arguments->command->name, arguments->file, word);
     if (arguments->command->takes_program)
       diagnostics_hint(diagnostics, "put '--' before the command that runs the implementation");
@@ -61,6 +60,9 @@ static bool take_operand(Arguments *arguments, const char *word, Diagnostics *di
       diagnostics_hint(diagnostics, "put a formula in quotes: -f 'AG p'");
     else if (g_str_has_suffix(word, ".xml"))
       diagnostics_hint(diagnostics, "did you mean '--properties %s'?", word);
+    else if (arguments->command->options & OPTIONS_PROPERTIES &&
+             !g_file_test(word, G_FILE_TEST_EXISTS))
+      diagnostics_hint(diagnostics, "a formula goes after -f, as in -f 'AG p'");
     return false;
   }
   arguments->file = word;
@@ -113,7 +115,7 @@ static bool take_option(Arguments *arguments, const Option *option, const char *
                         Diagnostics *diagnostics) {
   const char *wanted = store((char *)arguments + option->field, option->kind, value);
   if (wanted)
-    diagnostics_error(diagnostics, NOWHERE, "--%s takes %s, and cannot take '%s'", option->name,
+    diagnostics_error(diagnostics, (Span){0}, "--%s takes %s, and cannot take '%s'", option->name,
                       wanted, value);
   return !wanted;
 }
@@ -131,18 +133,18 @@ static const Option *option_of(int code) {
 static void refuse_option(const char *word, int code, Diagnostics *diagnostics) {
   const Option *option = option_of(code);
   if (option && option->value_name) {
-    diagnostics_error(diagnostics, NOWHERE, "'%s' needs a value: --%s %s", word, option->name,
+    diagnostics_error(diagnostics, (Span){0}, "'%s' needs a value: --%s %s", word, option->name,
                       option->value_name);
   } else if (option) {
-    diagnostics_error(diagnostics, NOWHERE, "--%s takes no value", option->name);
+    diagnostics_error(diagnostics, (Span){0}, "--%s takes no value", option->name);
   } else if (code) {
-    diagnostics_error(diagnostics, NOWHERE, "'-%c' is not an option", code);
+    diagnostics_error(diagnostics, (Span){0}, "'-%c' is not an option", code);
   } else {
     g_autofree char *typed = g_strndup(word, strcspn(word, "="));
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (option = options; option->name; option++)
       g_ptr_array_add(names, g_strconcat("--", option->name, NULL));
-    diagnostics_error(diagnostics, NOWHERE, "'%s' is not an option", typed);
+    diagnostics_error(diagnostics, (Span){0}, "'%s' is not an option", typed);
     suggest(diagnostics, typed, names);
   }
 }
@@ -207,30 +209,30 @@ static bool fits_command(const Arguments *arguments, const GPtrArray *given,
                          Diagnostics *diagnostics) {
   const Command *command = arguments->command;
   if (!command) {
-    diagnostics_error(diagnostics, NOWHERE, "no command was given");
+    diagnostics_error(diagnostics, (Span){0}, "no command was given");
     diagnostics_hint(diagnostics, "try 'tense check FILE', or 'tense --help'");
     return false;
   }
   for (unsigned i = 0; i < given->len; i++) {
     const Option *option = g_ptr_array_index(given, i);
     if (!(option->set & command->options)) {
-      diagnostics_error(diagnostics, NOWHERE, "'%s' does not take --%s", command->name,
+      diagnostics_error(diagnostics, (Span){0}, "'%s' does not take --%s", command->name,
                         option->name);
       return false;
     }
   }
   if (!arguments->file && command->takes_formula) {
-    diagnostics_error(diagnostics, NOWHERE, "'%s' needs a formula", command->name);
+    diagnostics_error(diagnostics, (Span){0}, "'%s' needs a formula", command->name);
     diagnostics_hint(diagnostics, "such as 'G (p -> F q)', or - for standard input");
   } else if (!arguments->file) {
-    diagnostics_error(diagnostics, NOWHERE, "'%s' needs a file", command->name);
+    diagnostics_error(diagnostics, (Span){0}, "'%s' needs a file", command->name);
     diagnostics_hint(diagnostics, "a .mc or .pnml file, or - for standard input");
   } else if (command->second_file && !arguments->second_file) {
-    diagnostics_error(diagnostics, NOWHERE, "'%s' needs a second file", command->name);
+    diagnostics_error(diagnostics, (Span){0}, "'%s' needs a second file", command->name);
     diagnostics_hint(diagnostics, "tense %s FILE %s", command->name, command->second_file);
     return false;
   } else if (command->takes_program && !arguments->program) {
-    diagnostics_error(diagnostics, NOWHERE, "'%s' needs a command that runs the implementation",
+    diagnostics_error(diagnostics, (Span){0}, "'%s' needs a command that runs the implementation",
                       command->name);
     diagnostics_hint(diagnostics, "tense %s FILE -- COMMAND...", command->name);
     return false;

@@ -7,22 +7,22 @@
 
 // Sets of options. A command takes some of these sets.
 typedef enum {
-  OPTIONS_GENERAL = 1,
-  OPTIONS_MODEL = 2,
-  OPTIONS_PROPERTIES = 4,
-  OPTIONS_SEARCH = 8,
-  OPTIONS_LTL = 16,
-  OPTIONS_GRAPH = 32,
-  OPTIONS_CLASSIFY = 64,
-  OPTIONS_PROVE = 128,
-  OPTIONS_SLICE = 1 << 20,
-  OPTIONS_PATHS = 1 << 21,
-  OPTIONS_EXPLAIN = 1024,
-  OPTIONS_HTML = 1 << 12,
-  OPTIONS_SIMULATE = 1 << 14,
+  OPTIONS_GENERAL = 1 << 0,
+  OPTIONS_MODEL = 1 << 1,
+  OPTIONS_PROPERTIES = 1 << 2,
+  OPTIONS_SEARCH = 1 << 3,
+  OPTIONS_LTL = 1 << 4,
+  OPTIONS_GRAPH = 1 << 5,
+  OPTIONS_CLASSIFY = 1 << 6,
+  OPTIONS_PROVE = 1 << 7,
+  OPTIONS_SLICE = 1 << 8,
+  OPTIONS_PATHS = 1 << 9,
+  OPTIONS_EXPLAIN = 1 << 10,
+  OPTIONS_HTML = 1 << 11,
+  OPTIONS_SIMULATE = 1 << 12,
   OPTIONS_ITF = 1 << 13,
-  OPTIONS_CONFORM = 1 << 22,
-  OPTIONS_TECHNIQUE = 1 << 23,
+  OPTIONS_CONFORM = 1 << 14,
+  OPTIONS_TECHNIQUE = 1 << 15,
 } OptionSet;
 
 typedef struct Session Session;

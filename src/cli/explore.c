@@ -14,7 +14,7 @@ static ExitCode run(Session *session) {
   const Spec *spec = &session->spec;
   if (!session->arguments->classify)
     return session_analyse(session, explore_model, result_text_explore);
-  if (has_net(spec) || !spec->models.count)
+  if (has_net(spec))
     return session_analyse(session, classify_model, result_text_explore);
   diagnostics_error(session->diagnostics, spec->models.items[0]->span,
                     "--classify is for Petri nets, and '%s' is not one; `tense check` finds the "

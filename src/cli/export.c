@@ -1,5 +1,6 @@
 #include "cli/export.h"
 
+#include "base/outfile.h"
 #include "draw/aut.h"
 #include "pnml/plain.h"
 #include "pnml/write.h"
@@ -11,8 +12,7 @@ bool export_refuse(Export *export, const char *hint, const char *format, ...) {
   g_autofree char *message = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   diagnostics_error(export->session->diagnostics, (Span){0}, "%s", message);
-  if (hint)
-    diagnostics_hint(export->session->diagnostics, "%s", hint);
+  diagnostics_hint(export->session->diagnostics, "%s", hint);
   export->code = EXIT_BAD_INPUT;
   return false;
 }
@@ -26,6 +26,22 @@ bool export_give_up(Export *export, SpaceStatus status) {
     export->obstacle = space_obstacle(&export->session->budget, status);
     export->code = EXIT_UNDECIDED;
   }
+  return false;
+}
+
+bool export_file(Export *export, Exporter *exporter, const char *path) {
+  Session *session = export->session;
+  Outfile file;
+  if (outfile_open(&file, path, session->spec.sources, session->diagnostics)) {
+    export->stream = file.stream;
+    if (!exporter(export)) {
+      outfile_discard(&file);
+      return false;
+    }
+    if (outfile_commit(&file, session->diagnostics))
+      return true;
+  }
+  export->code = EXIT_BAD_INPUT;
   return false;
 }
 

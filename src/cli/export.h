@@ -1,4 +1,4 @@
-// The ways in which `tense graph` fills a file, and what each has to tell of it.
+// The ways in which `graph` and `slice` fill a file, and what each has to tell of it.
 #pragma once
 
 #include "cli/session.h"
@@ -13,6 +13,7 @@ typedef struct Export {
   Model *model;
   const char *format; // the extension, without its dot
   FILE *stream;       // NULL for standard output, which takes only DOT
+  void *context;      // the exporter's own
 
   Figure figures[3];
   bool partial;         // the file holds only a part of the graph
@@ -24,6 +25,9 @@ typedef struct Export {
 // Each returns whether the stream now holds the whole file.
 typedef bool Exporter(Export *export);
 Exporter export_pnml, export_aut, export_net_picture, export_graph_picture;
+
+// Whether the file was written. If not, one that was there is left as it was.
+bool export_file(Export *export, Exporter *exporter, const char *path);
 
 // Writes a picture, given as DOT, in the export's format.
 bool export_render(Export *export, const GString *dot);

@@ -109,8 +109,7 @@ static bool find_evidence(Drawing *drawing) {
     return export_give_up(export, SPACE_EXHAUSTED);
   end_search(export->model->budget);
   if (result->fault)
-    export_refuse(export, NULL, "a fault in tense, not in '%s': %s", export->model->name,
-                  result->fault);
+    outcome_report_fault(export->session->diagnostics, export->model, result->fault);
   raise_code(export, exit_code_of(result));
   drawing->options.verdict = &result->verdicts[0];
   drawing->options.error = result->error;

@@ -1,10 +1,7 @@
 // tense graph: draws or exports a model, in the format that the output's extension names.
-#include "base/outfile.h"
 #include "cli/commands.h"
 #include "cli/export.h"
 #include "report/result_json.h"
-
-#define NOWHERE ((Span){0})
 
 typedef struct Format {
   const char *name;
@@ -37,7 +34,7 @@ static const Format *choose_format(const char *path, Diagnostics *diagnostics) {
       return format;
     g_string_append_printf(known, " .%s", format->name);
   }
-  diagnostics_error(diagnostics, NOWHERE, "'%s' names no format that 'graph' writes", path);
+  diagnostics_error(diagnostics, (Span){0}, "'%s' names no format that 'graph' writes", path);
   diagnostics_hint(diagnostics, "the extension chooses the format:%s", known->str);
   return NULL;
 }
@@ -57,13 +54,13 @@ static Exporter *choose_exporter(const Arguments *arguments, const Format *forma
                                  Diagnostics *diagnostics) {
   Exporter *exporter = arguments->net ? format->of_net : format->of_graph;
   if (!exporter)
-    diagnostics_error(diagnostics, NOWHERE, "a .%s file holds %s", format->name,
+    diagnostics_error(diagnostics, (Span){0}, "a .%s file holds %s", format->name,
                       format->of_net ? "a net: add --net" : "a state graph: leave out --net");
   else if (exporter != export_graph_picture && picture_option(arguments))
-    diagnostics_error(diagnostics, NOWHERE, "%s is for a picture of states, and not for %s",
+    diagnostics_error(diagnostics, (Span){0}, "%s is for a picture of states, and not for %s",
                       picture_option(arguments), arguments->net ? "--net" : "a .aut file");
   else if (arguments->json && !output_path(arguments))
-    diagnostics_error(diagnostics, NOWHERE, "--json takes standard output, so give -o FILE");
+    diagnostics_error(diagnostics, (Span){0}, "--json takes standard output, so give -o FILE");
   else
     return exporter;
   return NULL;
@@ -79,8 +76,7 @@ static Model *choose_model(Session *session) {
 }
 
 static void show_json(Page *page, const Export *export, const char *path) {
-  Emitter emitter = emitter_new(page);
-  result_json_begin(&emitter, NULL);
+  Emitter emitter = result_json_begin(page, NULL);
   emit_open(&emitter, '{');
   emit_string(emit_key(&emitter, "name"), export->model->name);
   emit_string(emit_key(&emitter, "file"), path);
@@ -93,7 +89,6 @@ static void show_json(Page *page, const Export *export, const char *path) {
   emit_close(&emitter, ']');
   emit_close(&emitter, '}');
   result_json_end(&emitter);
-  emitter_free(&emitter);
 }
 
 static void show_notes(Page *page, const Export *export, const char *indent) {
@@ -136,22 +131,6 @@ static void show_summary(Export *export, const char *path) {
   }
 }
 
-static bool write_file(Export *export, Exporter *exporter, const char *path) {
-  Session *session = export->session;
-  Outfile file;
-  if (outfile_open(&file, path, session->spec.sources, session->diagnostics)) {
-    export->stream = file.stream;
-    if (!exporter(export)) {
-      outfile_discard(&file);
-      return false;
-    }
-    if (outfile_commit(&file, session->diagnostics))
-      return true;
-  }
-  export->code = EXIT_BAD_INPUT;
-  return false;
-}
-
 static ExitCode run(Session *session) {
   const Arguments *arguments = session->arguments;
   const char *path = output_path(arguments);
@@ -162,7 +141,7 @@ static ExitCode run(Session *session) {
     return EXIT_BAD_INPUT;
   g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
   Export export = {.session = session, .model = model, .format = format->name, .notes = notes};
-  bool written = path ? write_file(&export, exporter, path) : exporter(&export);
+  bool written = path ? export_file(&export, exporter, path) : exporter(&export);
   if (written || export.obstacle)
     show_summary(&export, written ? path : NULL);
   return export.code;

@@ -6,7 +6,6 @@
 #include "report/hoa.h"
 #include "report/ltl_answer.h"
 
-#include <assert.h>
 #include <string.h>
 
 static const char *obstacle(const Budget *budget) {
@@ -16,7 +15,7 @@ static const char *obstacle(const Budget *budget) {
 
 static Status read_formula(Session *session, Lone *lone, const char *name, const char *text,
                            Formula *formula) {
-  assert(text);
+  g_assert(text);
   Sources *sources = session->spec.sources;
   signals_interrupt(&session->budget, false);
   const Source *source = g_str_equal(text, "-")
@@ -52,9 +51,6 @@ static WordStatus search(const Lone *lone, LtlAnswer *answer, unsigned side) {
 }
 
 static ExitCode show_answer(Session *session, const Lone *lone, LtlAnswer *answer) {
-  static const ExitCode CODES[] = {[TRUTH_UNKNOWN] = EXIT_UNDECIDED,
-                                   [TRUTH_FALSE] = EXIT_CONTRADICTED,
-                                   [TRUTH_TRUE] = EXIT_CONFIRMED};
   for (unsigned side = 0; side < answer->count; side++) {
     if (answer->read) {
       budget_recover_memory(&session->budget);
@@ -69,7 +65,7 @@ static ExitCode show_answer(Session *session, const Lone *lone, LtlAnswer *answe
     }
   }
   (session->arguments->json ? ltl_answer_json : ltl_answer_text)(session->out, answer);
-  return CODES[ltl_answer_truth(answer)];
+  return exit_code_of_truth(ltl_answer_truth(answer));
 }
 
 static ExitCode read_and_show(Session *session, Lone *lone, bool ready) {
@@ -97,6 +93,8 @@ static const char *misuse(const Arguments *arguments) {
     return "an automaton is printed only as HOA; --json goes with --sat or --equiv";
   if (g_str_equal(arguments->file, "-") && g_strcmp0(arguments->equiv, "-") == 0)
     return "only one of the formulas can be on standard input";
+  if (g_str_has_suffix(arguments->file, ".mc"))
+    return "'ltl' takes a formula, and not a model; 'tense check FILE -f FORMULA' takes both";
   return NULL;
 }
 

@@ -29,12 +29,8 @@ static bool takes_properties(Session *session, const Model *model) {
 
 // `concolic` may be NULL.
 static ExitCode show(Session *session, const Paths *paths, const Concolic *concolic) {
-  static const ExitCode codes[] = {[TRUTH_UNKNOWN] = EXIT_UNDECIDED,
-                                   [TRUTH_FALSE] = EXIT_CONTRADICTED,
-                                   [TRUTH_TRUE] = EXIT_CONFIRMED};
   if (paths->fault) {
-    diagnostics_error(session->diagnostics, (Span){0}, "a fault in tense, not in '%s': %s",
-                      paths->model->name, paths->fault);
+    outcome_report_fault(session->diagnostics, paths->model, paths->fault);
     return EXIT_FAULT;
   }
   if (session->arguments->json) {
@@ -46,13 +42,12 @@ static ExitCode show(Session *session, const Paths *paths, const Concolic *conco
       concolic_json(&emitter, concolic);
     emit_close(&emitter, '}');
     result_json_end(&emitter);
-    emitter_free(&emitter);
   } else {
     paths_text(session->out, paths);
     if (concolic)
       concolic_text(session->out, concolic);
   }
-  return codes[paths_conclusion(paths)];
+  return exit_code_of_truth(paths_conclusion(paths));
 }
 
 static ExitCode run(Session *session) {

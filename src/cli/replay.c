@@ -103,9 +103,7 @@ static ExitCode worsen(ExitCode code, const GArray *pieces) {
 static ExitCode replay_models(Session *session, const json_t *models) {
   const Arguments *arguments = session->arguments;
   ExitCode code = EXIT_CONFIRMED;
-  Emitter emitter = emitter_new(session->out);
-  if (arguments->json)
-    result_json_begin(&emitter, NULL);
+  Emitter emitter = arguments->json ? result_json_begin(session->out, NULL) : (Emitter){0};
   for (size_t i = 0, shown = 0; i < json_array_size(models); i++) {
     json_t *saved = json_array_get(models, i);
     const char *name = saved_text(saved, "name");
@@ -123,7 +121,6 @@ static ExitCode replay_models(Session *session, const json_t *models) {
   }
   if (arguments->json)
     result_json_end(&emitter);
-  emitter_free(&emitter);
   return code;
 }
 

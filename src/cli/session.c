@@ -11,7 +11,7 @@
 typedef struct Report {
   Session *session;
   TextView *view;
-  Emitter emitter;
+  Emitter emitter; // with --json
   const char *const *recorded[RECORDED_COUNT];
   HtmlFile html;
   size_t shown;
@@ -58,18 +58,16 @@ static void record_options(const Session *session, const char *const **recorded)
 }
 
 Emitter session_begin_json(Session *session) {
-  Emitter emitter = emitter_new(session->out);
   const char *const *recorded[RECORDED_COUNT];
   record_options(session, recorded);
-  result_json_begin(&emitter, recorded);
-  return emitter;
+  return result_json_begin(session->out, recorded);
 }
 
 static Report report_begin(Session *session, TextView *view) {
   Report report = {.session = session, .view = view};
   record_options(session, report.recorded);
-  report.emitter =
-      session->arguments->json ? session_begin_json(session) : emitter_new(session->out);
+  if (session->arguments->json)
+    report.emitter = result_json_begin(session->out, report.recorded);
   return report;
 }
 
@@ -98,7 +96,6 @@ static void report_nothing(Report *report, const Model *model) {
 static ExitCode report_end(Report *report) {
   if (report->session->arguments->json)
     result_json_end(&report->emitter);
-  emitter_free(&report->emitter);
   return exit_graver(report->code,
                      html_file_finish(&report->html, report->session, report->recorded));
 }

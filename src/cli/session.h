@@ -53,7 +53,7 @@ Model *session_only_model(Session *session);
 // The same for a program. Models of other kinds may share the file.
 Model *session_only_program(Session *session);
 
-// Opens the JSON document, with the options that `replay` needs. The caller frees the emitter.
+// Opens the JSON document, with the options that `replay` needs. result_json_end closes it.
 Emitter session_begin_json(Session *session);
 
 CheckOptions session_check_options(Session *session);

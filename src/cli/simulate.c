@@ -19,7 +19,6 @@ static void show_trial(Session *session, const Trial *trial) {
   Emitter emitter = session_begin_json(session);
   trial_json(&emitter, trial);
   result_json_end(&emitter);
-  emitter_free(&emitter);
 }
 
 static ExitCode run_unattended(Session *session, Model *model) {

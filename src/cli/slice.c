@@ -1,6 +1,5 @@
 // tense slice: the dependences and the backward slice of a program.
 #include "base/name.h"
-#include "base/outfile.h"
 #include "cli/commands.h"
 #include "cli/export.h"
 #include "draw/dependence_picture.h"
@@ -10,8 +9,6 @@
 #include "report/slice_text.h"
 
 #include <string.h>
-
-#define NOWHERE ((Span){0})
 
 typedef struct SliceFormat {
   const char *name;
@@ -30,7 +27,7 @@ static const SliceFormat *format_of(const char *path, Diagnostics *diagnostics) 
   for (size_t i = 0; extension && i < G_N_ELEMENTS(FORMATS); i++)
     if (g_ascii_strcasecmp(extension + 1, FORMATS[i].name) == 0)
       return &FORMATS[i];
-  diagnostics_error(diagnostics, NOWHERE, "'%s' names no format that 'slice' writes", path);
+  diagnostics_error(diagnostics, (Span){0}, "'%s' names no format that 'slice' writes", path);
   diagnostics_hint(diagnostics, ".dot, .gv, .svg, .png or .pdf for the graph; .mc for the slice");
   return NULL;
 }
@@ -48,7 +45,7 @@ static bool read_variable(const Model *model, const char *typed, Diagnostics *di
       return true;
     g_ptr_array_add(names, (void *)flow->variables[*variable].name);
   }
-  diagnostics_error(diagnostics, NOWHERE, "'%s' has no variable named '%s'", model->name, name);
+  diagnostics_error(diagnostics, (Span){0}, "'%s' has no variable named '%s'", model->name, name);
   diagnostics_suggest(diagnostics, name, (const char *const *)names->pdata, names->len);
   return false;
 }
@@ -59,9 +56,10 @@ static bool read_criterion(const Model *model, const char *text, Diagnostics *di
   guint64 node = 0;
   if (g_strv_length(parts) < 2 ||
       !g_ascii_string_to_unsigned(g_strstrip(parts[0]), 10, 0, G_MAXUINT64, &node, NULL)) {
-    diagnostics_error(diagnostics, NOWHERE, "--at takes NODE:VARIABLE, and cannot take '%s'", text);
+    diagnostics_error(diagnostics, (Span){0}, "--at takes NODE:VARIABLE, and cannot take '%s'",
+                      text);
   } else if (node > flow_exit(model->flow)) {
-    diagnostics_error(diagnostics, NOWHERE, "'%s' has the nodes 0 to %u, and no node %s",
+    diagnostics_error(diagnostics, (Span){0}, "'%s' has the nodes 0 to %u, and no node %s",
                       model->name, flow_exit(model->flow), parts[0]);
   } else {
     criterion->node = (uint32_t)node;
@@ -71,7 +69,15 @@ static bool read_criterion(const Model *model, const char *text, Diagnostics *di
   return false;
 }
 
-static bool fill_file(Export *export, Slice *slice, const SliceFormat *format) {
+typedef struct SliceFile {
+  Slice *slice;
+  const SliceFormat *format;
+} SliceFile;
+
+static bool fill_file(Export *export) {
+  const SliceFile *file = export->context;
+  Slice *slice = file->slice;
+  const SliceFormat *format = file->format;
   if (!format->most) {
     g_autofree char *source = slice_source(slice);
     fputs(source, export->stream);
@@ -89,14 +95,10 @@ static bool fill_file(Export *export, Slice *slice, const SliceFormat *format) {
 static ExitCode write_file(Session *session, Model *model, Slice *slice) {
   const char *path = session->arguments->output;
   const SliceFormat *format = format_of(path, session->diagnostics);
-  Outfile file;
-  if (!format || !outfile_open(&file, path, session->spec.sources, session->diagnostics))
+  if (!format)
     return EXIT_BAD_INPUT;
-  Export export = {
-      .session = session, .model = model, .format = format->name, .stream = file.stream};
-  if (fill_file(&export, slice, format))
-    return outfile_commit(&file, session->diagnostics) ? EXIT_CONFIRMED : EXIT_BAD_INPUT;
-  outfile_discard(&file);
+  Export export = {session, model, format->name, .context = &(SliceFile){slice, format}};
+  export_file(&export, fill_file, path);
   return export.code;
 }
 
@@ -108,7 +110,6 @@ static ExitCode show(Session *session, Slice *slice) {
   Emitter emitter = session_begin_json(session);
   bool complete = slice_json(&emitter, slice);
   result_json_end(&emitter);
-  emitter_free(&emitter);
   return complete ? EXIT_CONFIRMED : EXIT_UNDECIDED;
 }
 

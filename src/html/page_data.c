@@ -140,12 +140,11 @@ static void emit_model(Scribe *scribe, const Chapter *chapter, const CheckOption
 const char *page_data(Page *page, const Book *book) {
   g_assert(!page->file);
   Scribe scribe = {.filter = {keeps_step, annotate_step},
-                   .emitter = emitter_new(page),
+                   .emitter = result_json_begin(page, book->recorded),
                    .excerpts = excerpts_new(),
                    .easel = easel_new(&scribe.emitter)};
   Emitter *emitter = &scribe.emitter;
   emitter->steps = &scribe.filter;
-  result_json_begin(emitter, book->recorded);
   for (size_t i = 0; i < book->chapter_count; i++) {
     const Chapter *chapter = &book->chapters[i];
     emit_open(emitter, '{');

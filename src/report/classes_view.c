@@ -94,10 +94,12 @@ static char *explain(const Net *net, const Answer *answer) {
   return g_strconcat(name ? name : "", clauses[answer->reason], NULL);
 }
 
-static void add_label(Page *page, const char *mark, Style style, const char *label) {
-  page_add(page, "  ");
-  page_styled(page, style, mark);
-  page_add(page, " ");
+// What is neither good nor bad has a bullet in place of a mark.
+static void add_label(Page *page, bool neutral, Truth holds, const char *label) {
+  if (neutral)
+    page_add(page, "  • ");
+  else
+    mark_text(page, holds);
   page_pad(page, page_styled(page, STYLE_BOLD, label), LABEL_WIDTH);
 }
 
@@ -168,7 +170,7 @@ static void add_bounds(Page *page, const Result *result) {
     if (line)
       page_pad(page, 0, ANSWER_COLUMN);
     else
-      add_label(page, "•", STYLE_PLAIN, "bounds");
+      add_label(page, true, TRUTH_TRUE, "bounds");
     if (line == MOST_BOUNDS) {
       page_count(page, left, "other place");
       page_add(page, ": see --json\n");
@@ -215,16 +217,10 @@ static void add_evidence(Page *page, const Result *result, Class kind) {
 }
 
 void classes_text(Page *page, const Result *result) {
-  static const char *const marks[] = {
-      [TRUTH_UNKNOWN] = "?", [TRUTH_FALSE] = "✗", [TRUTH_TRUE] = "✓"};
-  static const Style styles[] = {
-      [TRUTH_UNKNOWN] = STYLE_DOUBT, [TRUTH_FALSE] = STYLE_BAD, [TRUTH_TRUE] = STYLE_GOOD};
   for (Class kind = 0; kind < CLASS_COUNT; kind++) {
     Truth holds = result->classes->answers[kind].holds;
-    if (kind == CLASS_STABLE_PLACE && holds != TRUTH_UNKNOWN)
-      add_label(page, "•", STYLE_PLAIN, class_names[kind].label);
-    else
-      add_label(page, marks[holds], styles[holds], class_names[kind].label);
+    add_label(page, kind == CLASS_STABLE_PLACE && holds != TRUTH_UNKNOWN, holds,
+              class_names[kind].label);
     add_answer(page, result, kind);
     page_add(page, "\n");
   }
@@ -279,8 +275,7 @@ void classes_json(Emitter *emitter, const Result *result) {
   const Answer *answers = result->classes->answers;
   emit_break(emitter);
   for (Class kind = 0; kind < CLASS_COUNT; kind++) {
-    emit_answer(emit_key(emitter, class_names[kind].key), answers[kind].holds != TRUTH_UNKNOWN,
-                answers[kind].holds == TRUTH_TRUE);
+    emit_truth(emit_key(emitter, class_names[kind].key), answers[kind].holds);
   }
   emit_places(emitter, result);
   emit_transitions(emitter, result, "dead_transitions", TRUTH_FALSE);

@@ -48,8 +48,7 @@ static void add_branches(GString *out, const ConcolicRun *run) {
 
 // Shows the line, and empties it.
 static void put_line(Page *page, size_t column, GString *line) {
-  page_pad(page, 0, column);
-  page_wrap(page, column, column + 2, line->str);
+  page_paragraph(page, column, 2, line->str);
   g_string_truncate(line, 0);
 }
 

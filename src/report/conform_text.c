@@ -173,12 +173,6 @@ static void add_mismatch(Sheet *sheet, const Mismatch *mismatch, bool black_box)
     add_sequence(sheet, mismatch);
 }
 
-static void add_mark(Page *page, Style style, const char *mark) {
-  page_add(page, "  ");
-  page_styled(page, style, mark);
-  page_add(page, " ");
-}
-
 static void add_heading(Page *page, const MismatchGroup *group) {
   static const char *const faults[] = {
       [MISMATCH_ACCEPTED] = " is accepted where the model refuses it",
@@ -188,7 +182,7 @@ static void add_heading(Page *page, const MismatchGroup *group) {
       [MISMATCH_START] = " does not give an initial state",
       [MISMATCH_DISTURBED] = " has an effect although it is refused",
   };
-  add_mark(page, STYLE_BAD, "✗");
+  mark_text(page, TRUTH_FALSE);
   page_styled(page, STYLE_BOLD,
               group->kind == MISMATCH_START ? "reset"
               : group->family               ? group->family
@@ -221,14 +215,14 @@ static void add_groups(Sheet *sheet, const Conformance *conformance) {
       remark_text(page, "(too little memory is left to show it)");
   }
   if (rest) {
-    add_mark(page, STYLE_BAD, "✗");
+    mark_text(page, TRUTH_FALSE);
     page_count(page, rest, "more pair");
     page_add(page, ", in other ways\n");
   }
 }
 
 static void add_uncovered(Sheet *sheet, const Conformance *conformance) {
-  add_mark(sheet->page, STYLE_DOUBT, "?");
+  mark_text(sheet->page, TRUTH_UNKNOWN);
   page_count(sheet->page, conformance->uncovered, "pair");
   page_add(sheet->page, conformance->uncovered_kept_count ? " could not be reached, such as\n"
                                                           : " could not be reached\n");
@@ -242,7 +236,7 @@ static void add_summary(Page *page, const Result *result) {
   const Conformance *conformance = result->conformance;
   bool conforms = !conformance->mismatch_count && !result->cut_short;
   if (conforms)
-    add_mark(page, STYLE_GOOD, "✓");
+    mark_text(page, TRUTH_TRUE);
   else
     page_add(page, "  ");
   page_add(page, conforms ? "conforms in " : "compared ");
@@ -279,7 +273,7 @@ void conformance_text(Page *page, const Result *result) {
   if (conformance->uncovered)
     add_uncovered(&sheet, conformance);
   if (conformance->failure) {
-    add_mark(page, STYLE_BAD, "✗");
+    mark_text(page, TRUTH_FALSE);
     page_text(page, conformance->failure);
     page_add(page, "\n");
   }

@@ -82,3 +82,14 @@ void emit_answer(Emitter *emitter, bool known, bool value) {
   else
     emit_null(emitter);
 }
+
+void emit_quantity(Emitter *emitter, bool known, int64_t value) {
+  if (known)
+    emit_number(emitter, value);
+  else
+    emit_null(emitter);
+}
+
+void emit_truth(Emitter *emitter, Truth truth) {
+  emit_answer(emitter, truth != TRUTH_UNKNOWN, truth == TRUTH_TRUE);
+}

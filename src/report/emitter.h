@@ -2,6 +2,7 @@
 // the commas; the caller pairs the brackets.
 #pragma once
 
+#include "logic/formula.h"
 #include "report/page.h"
 
 typedef struct StepFilter StepFilter;
@@ -36,4 +37,8 @@ void emit_string(Emitter *emitter, const char *text);
 void emit_number(Emitter *emitter, int64_t value);
 void emit_bool(Emitter *emitter, bool value);
 void emit_null(Emitter *emitter);
-void emit_answer(Emitter *emitter, bool known, bool value); // `null` unless it is known
+
+// These are `null` unless the value is known.
+void emit_answer(Emitter *emitter, bool known, bool value);
+void emit_quantity(Emitter *emitter, bool known, int64_t value);
+void emit_truth(Emitter *emitter, Truth truth);

@@ -4,6 +4,16 @@
 
 enum { MARGIN = 6, INDENT = 4, LONGEST_FORMULA = 200, MOST_STRETCHES = 4, MOST_CAPTIONS = 6 };
 
+void mark_text(Page *page, Truth good) {
+  static const char *const marks[] = {
+      [TRUTH_UNKNOWN] = "?", [TRUTH_FALSE] = "✗", [TRUTH_TRUE] = "✓"};
+  static const Style styles[] = {
+      [TRUTH_UNKNOWN] = STYLE_DOUBT, [TRUTH_FALSE] = STYLE_BAD, [TRUTH_TRUE] = STYLE_GOOD};
+  page_add(page, "  ");
+  page_styled(page, styles[good], marks[good]);
+  page_add(page, " ");
+}
+
 static void add_remark(Page *page, size_t indent, const char *remark) {
   page_pad(page, 0, MARGIN + indent);
   page_styled(page, STYLE_DIM, remark);

@@ -6,6 +6,9 @@
 
 void evidence_text(Page *page, const Model *model, const Verdict *verdict);
 
+// Opens a line with a tick, a cross or a question mark.
+void mark_text(Page *page, Truth good);
+
 // A dim line, indented like the rows of a trace.
 void remark_text(Page *page, const char *remark);
 

@@ -34,6 +34,11 @@ void page_wrap(Page *page, size_t column, size_t indent, const char *text) {
   }
 }
 
+void page_paragraph(Page *page, size_t indent, size_t hang, const char *text) {
+  page_pad(page, 0, indent);
+  page_wrap(page, indent, indent + hang, text);
+}
+
 Grid grid_new(size_t columns, size_t fixed) {
   return (Grid){g_ptr_array_new_with_free_func(g_free), columns, fixed};
 }

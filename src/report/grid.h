@@ -1,12 +1,14 @@
-// Wrapped text and tables of truths, within the page's width.
+// Wrapped text and tables, within the page's width.
 #pragma once
 
-#include "logic/formula.h"
 #include "report/page.h"
 
 // Adds anybody's text from `column` on, and ends the line. It breaks at spaces, by preference after
 // a comma, and goes on at `indent`.
 void page_wrap(Page *page, size_t column, size_t indent, const char *text);
+
+// The same on a fresh line. The later lines hang by so many more columns.
+void page_paragraph(Page *page, size_t indent, size_t hang, const char *text);
 
 // Cells of text. The first row is the heading, and all rows are equally long.
 typedef struct Grid {

@@ -153,8 +153,7 @@ static void emit_timeline(Emitter *emitter, const Model *model, const Timeline *
     open_part(emitter, row->id, row->formula, row->brief);
     emit_open(emit_key(emitter, "holds"), '[');
     for (uint32_t position = 0; position < timeline->positions; position++)
-      emit_answer(emitter, row->truths[position] != TRUTH_UNKNOWN,
-                  row->truths[position] == TRUTH_TRUE);
+      emit_truth(emitter, row->truths[position]);
     emit_close(emitter, ']');
     emit_close(emitter, '}');
   }

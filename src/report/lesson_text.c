@@ -26,8 +26,7 @@ static void add_states(const Lecture *lecture, StateList list) {
 
 // Shows the paragraph. Its later lines hang by so many columns.
 static void end(const Lecture *lecture, size_t indent, size_t hang) {
-  page_pad(lecture->page, 0, indent);
-  page_wrap(lecture->page, indent, indent + hang, lecture->line->str);
+  page_paragraph(lecture->page, indent, hang, lecture->line->str);
   g_string_truncate(lecture->line, 0);
   page_spill(lecture->page);
 }

@@ -125,8 +125,7 @@ void ltl_answer_json(Page *page, const LtlAnswer *answer) {
     emit_string(emit_key(&emitter, side ? "other" : "formula"), text);
   }
   Truth truth = ltl_answer_truth(answer);
-  emit_answer(emit_key(&emitter, answer->count == 1 ? "satisfiable" : "equivalent"),
-              truth != TRUTH_UNKNOWN, truth == TRUTH_TRUE);
+  emit_truth(emit_key(&emitter, answer->count == 1 ? "satisfiable" : "equivalent"), truth);
   emit_string(emit_key(&emitter, "cut_short"), answer->cut_short);
   for (unsigned side = 0; side < answer->count; side++) {
     const char *only = side ? "only_other" : "only_formula";

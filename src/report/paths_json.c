@@ -18,13 +18,6 @@ void program_input_json(Emitter *emitter, const Flow *flow, const int64_t *input
   emit_close(emitter, '}');
 }
 
-static void emit_count(Emitter *emitter, const Paths *paths, int64_t count) {
-  if (paths->counted)
-    emit_number(emitter, count);
-  else
-    emit_null(emitter);
-}
-
 static void emit_result(Emitter *emitter, const Flow *flow, bool known, int64_t result) {
   emit_key(emitter, "result");
   if (known)
@@ -43,7 +36,7 @@ static void emit_path(Emitter *emitter, const Paths *paths, const ProgramPath *p
   emit_open(emitter, '{');
   emit_string(emit_key(emitter, "condition"), path->condition);
   emit_string(emit_key(emitter, "returns"), path->returns);
-  emit_count(emit_key(emitter, "inputs"), paths, path->inputs);
+  emit_quantity(emit_key(emitter, "inputs"), paths->counted, path->inputs);
   program_input_json(emit_key(emitter, "example"), paths->model->flow, path->example);
   emit_result(emitter, paths->model->flow, path->has_result, path->result);
   emit_name(emit_key(emitter, "end"), ends[path->end]);
@@ -61,7 +54,7 @@ static void emit_place(Emitter *emitter, const char *message, Span span) {
 
 static void emit_outcome(Emitter *emitter, const Paths *paths, Truth holds,
                          const PathFailure *failure) {
-  emit_answer(emit_key(emitter, "holds"), holds != TRUTH_UNKNOWN, holds == TRUTH_TRUE);
+  emit_truth(emit_key(emitter, "holds"), holds);
   program_input_json(emit_key(emitter, "input"), paths->model->flow,
                      failure ? failure->input : NULL);
 }
@@ -149,8 +142,8 @@ void paths_json(Emitter *emitter, const Paths *paths) {
   g_autofree char *cause = gaps->len > 1 ? g_strjoinv(". Also, ", (char **)gaps->pdata) : NULL;
   emit_string(emit_key(emitter, "name"), paths->model->name);
   emit_name(emit_key(emitter, "domain"), paths->finite ? "finite" : "integers");
-  emit_count(emit_key(emitter, "inputs"), paths, paths->domain);
-  emit_count(emit_key(emitter, "unexplored"), paths, paths->unexplored_inputs);
+  emit_quantity(emit_key(emitter, "inputs"), paths->counted, paths->domain);
+  emit_quantity(emit_key(emitter, "unexplored"), paths->counted, paths->unexplored_inputs);
   emit_bool(emit_key(emitter, "complete"), paths_are_complete(paths));
   emit_string(emit_key(emitter, "cut_short"), cause);
   emit_break(emitter);

@@ -94,11 +94,6 @@ static void describe_end(GString *out, const Paths *paths, const ProgramPath *pa
     g_string_append_printf(out, "%s at line %u", phrases[path->end], line_of(paths, path->node));
 }
 
-static void add_detail(Page *page, size_t indent, const char *text) {
-  page_pad(page, 0, indent);
-  page_wrap(page, indent, indent + 2, text);
-}
-
 static void add_path(Page *page, const Paths *paths, size_t number) {
   const ProgramPath *path = &paths->paths.items[paths->order.items[number]];
   Page line = page_new(NULL);
@@ -114,7 +109,7 @@ static void add_path(Page *page, const Paths *paths, size_t number) {
     page_add(&line, !paths->counted ? "; for example " : path->inputs == 1 ? ": " : ", such as ");
     program_input_text(line.text, paths->model->flow, path->example);
   }
-  add_detail(page, DETAIL + 2, line.text->str);
+  page_paragraph(page, DETAIL + 2, 2, line.text->str);
   page_free(&line);
 }
 
@@ -135,16 +130,6 @@ static void add_paths(Page *page, const Paths *paths) {
     remark_text(page, "the domain is too large to count the inputs of each path");
 }
 
-static void add_mark(Page *page, Truth holds) {
-  static const char *const marks[] = {
-      [TRUTH_UNKNOWN] = "?", [TRUTH_FALSE] = "✗", [TRUTH_TRUE] = "✓"};
-  static const Style styles[] = {
-      [TRUTH_UNKNOWN] = STYLE_DOUBT, [TRUTH_FALSE] = STYLE_BAD, [TRUTH_TRUE] = STYLE_GOOD};
-  page_add(page, "  ");
-  page_styled(page, styles[holds], marks[holds]);
-  page_add(page, " ");
-}
-
 static void add_failing_run(Page *page, const Paths *paths, const PathFailure *failure) {
   const Flow *flow = paths->model->flow;
   g_autoptr(GString) line = g_string_new("run with ");
@@ -159,7 +144,7 @@ static void add_failing_run(Page *page, const Paths *paths, const PathFailure *f
         line, ", it %s line %u after %u step%s", failure->error ? "happens at" : "is false before",
         line_of(paths, failure->node), failure->steps, failure->steps == 1 ? "" : "s");
   }
-  add_detail(page, DETAIL, line->str);
+  page_paragraph(page, DETAIL, 2, line->str);
 }
 
 static void add_errors(Page *page, const Paths *paths) {
@@ -190,7 +175,7 @@ static void add_checks(Page *page, const Paths *paths) {
         unlisted += !failure;
         continue;
       }
-      add_mark(page, failure ? TRUTH_FALSE : rest);
+      mark_text(page, failure ? TRUTH_FALSE : rest);
       formula_text(page, flow->nodes[n].statement);
       g_string_append_printf(page->text, "   (line %u)\n", line_of(paths, n));
       if (failure)
@@ -198,7 +183,7 @@ static void add_checks(Page *page, const Paths *paths) {
     }
   if (!unlisted)
     return;
-  add_mark(page, rest);
+  mark_text(page, rest);
   page_add(page, rest == TRUTH_TRUE ? "ruled out: " : "undecided: ");
   page_count(page, unlisted,
              listed || paths->failures.count ? "other possible error" : "possible error");
@@ -208,7 +193,7 @@ static void add_checks(Page *page, const Paths *paths) {
 static void add_property(Page *page, const Paths *paths, const Property *property, size_t column) {
   Truth holds = paths_verdict(paths, property);
   bool formula = !property->name || holds == TRUTH_FALSE;
-  add_mark(page, holds);
+  mark_text(page, holds);
   if (property->name) {
     size_t width = page_styled(page, STYLE_BOLD, property->name);
     if (holds != TRUTH_TRUE)

@@ -10,8 +10,7 @@ bool playback_begin(Playback *playback, const Model *model, const Trace *trace) 
 }
 
 void playback_end(Playback *playback) {
-  if (playback->stepper)
-    stepper_free(playback->stepper);
+  stepper_free(playback->stepper);
 }
 
 bool playback_advance(Playback *playback) {

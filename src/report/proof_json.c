@@ -10,10 +10,6 @@ static const char *const kind_names[] = {
     [LEMMA_NO_ERROR] = "no_error",   [LEMMA_LEARNT] = "learnt",
 };
 
-static void emit_truth(Emitter *emitter, Truth truth) {
-  emit_answer(emitter, truth != TRUTH_UNKNOWN, truth == TRUTH_TRUE);
-}
-
 static void emit_titles(Emitter *emitter, Lemmas lemmas, LemmaKind kind) {
   emit_open(emitter, '[');
   for (uint32_t i = 0; i < lemmas.count; i++)
@@ -62,10 +58,8 @@ void attempt_json(Emitter *emitter, const Model *model, const Attempt *attempt) 
   const Derivation *derivation = attempt->derivation;
   emit_break(emitter);
   emit_name(emit_key(emitter, "method"), proof_method_names[attempt->method]);
-  if (derivation && derivation->method == METHOD_INDUCTION)
-    emit_number(emit_key(emitter, "k"), derivation->k);
-  else
-    emit_null(emit_key(emitter, "k"));
+  bool inductive = derivation && derivation->method == METHOD_INDUCTION;
+  emit_quantity(emit_key(emitter, "k"), inductive, inductive ? derivation->k : 0);
   emit_lemmas(emit_key(emitter, "invariant"), derivation ? derivation->invariant : (Lemmas){0});
   emit_lemmas(emit_key(emitter, "assumed"), derivation ? derivation->assumed : (Lemmas){0});
   emit_truth(emit_key(emitter, "implied"), attempt->implied);

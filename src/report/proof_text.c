@@ -190,10 +190,8 @@ static void add_error_goal(Page *page, const Result *result) {
   const Attempt *attempt = &result->proof->no_error;
   g_autofree char *phrase =
       attempt->derivation ? derivation_phrase(attempt->derivation) : g_strdup("undecided");
-  page_add(page, "  ");
-  page_styled(page, attempt->derivation ? STYLE_GOOD : STYLE_DOUBT,
-              attempt->derivation ? "✓" : "?");
-  g_string_append_printf(page->text, " no model error   %s\n", phrase);
+  mark_text(page, attempt->derivation ? TRUTH_TRUE : TRUTH_UNKNOWN);
+  g_string_append_printf(page->text, "no model error   %s\n", phrase);
   attempt_text(page, result, attempt);
 }
 

@@ -26,13 +26,6 @@ static const char *const error_names[] = {[ERROR_IN_STATE] = "state",
                                           [ERROR_UNFAIR_STATE] = "unfair_state",
                                           [ERROR_NO_EXIT] = "no_exit"};
 
-static void emit_quantity(Emitter *emitter, bool known, int64_t value) {
-  if (known)
-    emit_number(emitter, value);
-  else
-    emit_null(emitter);
-}
-
 static void emit_verdict(Emitter *emitter, const Result *result, uint32_t index) {
   const Model *model = result->model;
   const Verdict *verdict = &result->verdicts[index];
@@ -44,7 +37,7 @@ static void emit_verdict(Emitter *emitter, const Result *result, uint32_t index)
   emit_name(emit_key(emitter, "logic"), logic_names[verdict->logic]);
   emit_answer(emit_key(emitter, "expected"), property->claim != CLAIM_NOTHING,
               property->claim == CLAIM_HOLDS);
-  emit_answer(emit_key(emitter, "holds"), decided, verdict->holds == TRUTH_TRUE);
+  emit_truth(emit_key(emitter, "holds"), verdict->holds);
   if (property->kind == PROPERTY_BOUND && verdict->value == BOUND_NONE)
     emit_name(emit_key(emitter, "value"), "+inf");
   else if (property->kind == PROPERTY_BOUND)
@@ -156,16 +149,19 @@ static void emit_options(Emitter *emitter, const char *const *const *recorded) {
   emit_close(emitter, '}');
 }
 
-void result_json_begin(Emitter *emitter, const char *const *const *recorded) {
-  emit_open(emitter, '{');
-  emit_number(emit_key(emitter, "format"), RESULT_FORMAT);
+Emitter result_json_begin(Page *page, const char *const *const *recorded) {
+  Emitter emitter = emitter_new(page);
+  emit_open(&emitter, '{');
+  emit_number(emit_key(&emitter, "format"), RESULT_FORMAT);
   if (recorded)
-    emit_options(emitter, recorded);
-  emit_open(emit_key(emitter, "models"), '[');
+    emit_options(&emitter, recorded);
+  emit_open(emit_key(&emitter, "models"), '[');
+  return emitter;
 }
 
 void result_json_end(Emitter *emitter) {
   emit_close(emitter, ']');
   emit_close(emitter, '}');
   page_add(emitter->page, "\n");
+  emitter_free(emitter);
 }

@@ -13,8 +13,8 @@ enum { RECORDED_DEFINES, RECORDED_NAMES, RECORDED_FORMULAS, RECORDED_FILES, RECO
 extern const char *const recorded_keys[RECORDED_COUNT];
 
 // `recorded` has the values of each of those options, as a list that ends with NULL. The lists, and
-// `recorded` itself, may be NULL.
-void result_json_begin(Emitter *emitter, const char *const *const *recorded);
+// `recorded` itself, may be NULL. result_json_end frees the emitter.
+Emitter result_json_begin(Page *page, const char *const *const *recorded);
 void result_json_end(Emitter *emitter);
 
 // The result has no model if the budget ran out before one was loaded.

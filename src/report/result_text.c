@@ -42,16 +42,12 @@ static void add_counts(Page *page, const Result *result, bool all) {
 }
 
 static void add_mark(Page *page, const Verdict *verdict) {
-  page_add(page, "  ");
   if (verdict->holds == TRUTH_UNKNOWN)
-    page_styled(page, STYLE_DOUBT, "?");
+    mark_text(page, TRUTH_UNKNOWN);
   else if (verdict->property->claim == CLAIM_NOTHING)
-    page_add(page, "•");
-  else if (verdict_contradicts(verdict))
-    page_styled(page, STYLE_BAD, "✗");
+    page_add(page, "  • ");
   else
-    page_styled(page, STYLE_GOOD, "✓");
-  page_add(page, " ");
+    mark_text(page, verdict_contradicts(verdict) ? TRUTH_FALSE : TRUTH_TRUE);
 }
 
 // What the mark alone does not say, or NULL. The caller frees it.

@@ -58,10 +58,7 @@ static void emit_step(Emitter *emitter, const Playback *playback, const Marked *
 
 static void emit_trace(Emitter *emitter, Playback *playback, Marked *marked) {
   emit_open(emitter, '{');
-  if (playback->trace->loop == NO_LOOP)
-    emit_null(emit_key(emitter, "loop"));
-  else
-    emit_number(emit_key(emitter, "loop"), playback->trace->loop);
+  emit_quantity(emit_key(emitter, "loop"), playback->trace->loop != NO_LOOP, playback->trace->loop);
   emit_open(emit_key(emitter, "steps"), '[');
   do {
     if (marked)

@@ -1,9 +1,9 @@
 #include "report/value_text.h"
 
+#include "base/json_text.h"
 #include "base/name.h"
 #include "model/designator.h"
 #include "model/members.h"
-#include "report/page.h"
 
 static void add_members(GString *out, const Shape *shape, const int64_t *slots) {
   g_string_append_c(out, shape->kind == SHAPE_SET ? '{' : '[');

@@ -25,8 +25,7 @@ static bool hides_choices(const Model *model) {
     endless |= !range_is_bounded(terms_slot_range(model->terms, slot));
     for (uint32_t k = 0; k < model->start.update_count && !overwritten; k++) {
       const Update *update = &model->start.updates[k];
-      overwritten = update->indexed ||
-                    (update->slot == slot && update->value != term_slot(model->terms, slot));
+      overwritten = update->slot == slot && update->value != term_slot(model->terms, slot);
     }
   }
   return endless && overwritten;

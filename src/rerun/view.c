@@ -76,10 +76,7 @@ static void emit_piece(Emitter *emitter, const Piece *piece) {
     emit_number(emit_key(emitter, "unchecked"), piece->unchecked);
   if (piece->fate == PIECE_BROKEN) {
     emit_string(emit_key(emitter, "branch"), piece->branch);
-    if (piece->step == NO_STEP)
-      emit_null(emit_key(emitter, "step"));
-    else
-      emit_number(emit_key(emitter, "step"), piece->step);
+    emit_quantity(emit_key(emitter, "step"), piece->step != NO_STEP, piece->step);
     emit_string(emit_key(emitter, "problem"), piece->problem);
   }
   emit_close(emitter, '}');

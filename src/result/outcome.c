@@ -29,9 +29,19 @@ ExitCode exit_code_of(const Result *result) {
   return code;
 }
 
+ExitCode exit_code_of_truth(Truth confirmed) {
+  if (confirmed == TRUTH_UNKNOWN)
+    return EXIT_UNDECIDED;
+  return confirmed == TRUTH_TRUE ? EXIT_CONFIRMED : EXIT_CONTRADICTED;
+}
+
+void outcome_report_fault(Diagnostics *diagnostics, const Model *model, const char *fault) {
+  diagnostics_error(diagnostics, (Span){0}, "a fault in tense, not in '%s': %s", model->name,
+                    fault);
+}
+
 void result_withdraw(Result *result, Diagnostics *diagnostics) {
-  diagnostics_error(diagnostics, (Span){0}, "a fault in tense, not in '%s': %s",
-                    result->model->name, result->fault);
+  outcome_report_fault(diagnostics, result->model, result->fault);
   for (uint32_t i = 0; i < result->verdict_count; i++) {
     Verdict *verdict = &result->verdicts[i];
     *verdict = (Verdict){.property = verdict->property, .logic = verdict->logic};
@@ -39,6 +49,7 @@ void result_withdraw(Result *result, Diagnostics *diagnostics) {
   result->error = NULL;
   result->classes = NULL;
   result->growth = NULL;
+  result->lesson = NULL;
   result->proof = NULL;
   result->conformance = NULL;
   result->warnings.count = 0;

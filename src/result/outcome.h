@@ -13,7 +13,10 @@ typedef enum {
 } ExitCode;
 
 ExitCode exit_code_of(const Result *result);
+ExitCode exit_code_of_truth(Truth confirmed);
 ExitCode exit_graver(ExitCode a, ExitCode b);
+
+void outcome_report_fault(Diagnostics *diagnostics, const Model *model, const char *fault);
 
 // For a result with a fault, after which nothing that was found about the model can be trusted.
 // Reports the fault, and takes the findings back.

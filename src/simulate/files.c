@@ -164,8 +164,7 @@ Status order_load(Console *console, const char *argument) {
 // False if the budget refuses.
 static bool write_result(Page *page, const Console *console, const Trace *trace) {
   const char *const *recorded[RECORDED_COUNT] = {[RECORDED_DEFINES] = console->setting.defines};
-  Emitter emitter = emitter_new(page);
-  result_json_begin(&emitter, recorded);
+  Emitter emitter = result_json_begin(page, recorded);
   emit_open(&emitter, '{');
   emit_string(emit_key(&emitter, "name"), console->model->name);
   emit_open(emit_key(&emitter, "properties"), '[');
@@ -173,7 +172,6 @@ static bool write_result(Page *page, const Console *console, const Trace *trace)
   run_json(&emitter, console->model, trace, console->journey.from_initial);
   emit_close(&emitter, '}');
   result_json_end(&emitter);
-  emitter_free(&emitter);
   return budget_state(console->model->budget) != BUDGET_MEMORY;
 }
 

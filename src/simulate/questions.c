@@ -5,6 +5,7 @@
 
 #include "report/evidence_text.h"
 #include "report/result_text.h"
+#include "result/outcome.h"
 
 // Makes the state the model's only initial one. `initial` keeps its meaning, being a term by now.
 static bool move_start(Model *model, const int64_t *state) {
@@ -32,8 +33,7 @@ static Status decide(Console *console, Model *model, Result **result) {
   (*result)->warnings.count = 0;
   if (!(*result)->fault)
     return STATUS_OK;
-  diagnostics_error(console->diagnostics, (Span){0}, "a fault in tense, not in '%s': %s",
-                    model->name, (*result)->fault);
+  outcome_report_fault(console->diagnostics, model, (*result)->fault);
   return STATUS_FAULT;
 }
 

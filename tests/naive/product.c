@@ -37,8 +37,7 @@ static json_t *analyse(const Spec *spec, Invocation invocation, Diagnostics *dia
       invocation.prove ? certificate_open(invocation.certificates, spec->sources, diagnostics)
                        : NULL;
   Page page = page_new(NULL);
-  Emitter emitter = emitter_new(&page);
-  result_json_begin(&emitter, NULL);
+  Emitter emitter = result_json_begin(&page, NULL);
   for (size_t i = 0; i < spec->models.count; i++) {
     // Searches this small use threads only if they are standing by.
     Call call = {spec->models.items[i], invocation, NULL};
@@ -50,7 +49,6 @@ static json_t *analyse(const Spec *spec, Invocation invocation, Diagnostics *dia
   }
   certificate_free(certificate);
   result_json_end(&emitter);
-  emitter_free(&emitter);
   json_t *report = json_loads(page.text->str, JSON_REJECT_DUPLICATES, NULL);
   page_free(&page);
   return report ? report : json_pack("{ss}", "refused", "the report is not JSON");

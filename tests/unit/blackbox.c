@@ -1,6 +1,7 @@
 // Black boxes that are tables, with seeded faults, against Kripke structures made from the same
 // tables; and some that are written out, against systems.
 #include "conform/conform.h"
+#include "report/conform_view.h"
 
 #include "loaded.h"
 
@@ -353,6 +354,11 @@ static void reports_a_reset_that_keeps_the_state(void) {
   CU_ASSERT(conformance->groups[0]->kept->confirmed);
   CU_ASSERT_STRING_EQUAL(conformance->groups[0]->kept->sequence[0]->name, "a");
   CU_ASSERT_EQUAL(conformance->uncovered, 3);
+  Page page = page_new(NULL);
+  conformance_text(&page, session.result);
+  CU_ASSERT_PTR_NOT_NULL(
+      strstr(page.text->str, "? 3 pairs could not be reached, such as\n      state "));
+  page_free(&page);
   session_close(&session);
 }
 

@@ -1,6 +1,8 @@
 #include "report/excerpt.h"
+#include "report/result_text.h"
 #include "report/state_json.h"
 #include "report/value_text.h"
+#include "result/outcome.h"
 #include "unit.h"
 
 #include <string.h>
@@ -100,7 +102,26 @@ static void counts_are_grouped(void) {
   page_free(&page);
 }
 
-UNIT_MAIN(UNIT_TEST(caret_allows_for_tabs_and_wide_characters),
+static void a_fault_takes_the_verdicts_back(void) {
+  Model model = {.name = "M"};
+  Property safe = {.name = "safe", .text = "p", .claim = CLAIM_HOLDS};
+  Verdict verdict = {&safe, .holds = TRUTH_TRUE, .basis.kind = BASIS_INDUCTION};
+  Result result = {&model, .fault = "bad trace", .error = &(ReachedError){.message = "overflow"},
+                   .verdicts = &verdict, .verdict_count = 1};
+  Diagnostics *diagnostics = diagnostics_new();
+  result_withdraw(&result, diagnostics);
+  Page page = page_new(NULL);
+  result_text_findings(&page, &result);
+  excerpt_diagnostics(&page, diagnostics);
+  CU_ASSERT(same(page.text->str, "  ? safe   undecided\n"
+                                 "tense: error: a fault in tense, not in 'M': bad trace\n"));
+  CU_ASSERT_EQUAL(exit_code_of(&result), EXIT_FAULT);
+  page_free(&page);
+  diagnostics_free(diagnostics);
+}
+
+UNIT_MAIN(UNIT_TEST(a_fault_takes_the_verdicts_back),
+          UNIT_TEST(caret_allows_for_tabs_and_wide_characters),
           UNIT_TEST(control_characters_do_not_reach_the_terminal),
           UNIT_TEST(a_span_is_cut_at_the_end_of_its_line), UNIT_TEST(a_long_line_is_windowed),
           UNIT_TEST(scalars_are_spelled), UNIT_TEST(a_set_of_records_is_decoded),
