@@ -33,9 +33,11 @@ static void add_row(Circuit *circuit, StateId state) {
            false);
 }
 
-static void add_edges(Circuit *circuit) {
+static bool add_edges(Circuit *circuit) {
   const Pairs *pairs = circuit->pairs;
   for (StateId state = 0; state < circuit->outside; state++) {
+    if (!pairs_may_go_on(pairs, state))
+      return false;
     if (state < pairs->state_count)
       add_row(circuit, state);
     circuit->rows[state + 1] = circuit->edge_count;
@@ -51,8 +53,12 @@ static void add_edges(Circuit *circuit) {
 
   for (StateId node = 0; node <= circuit->outside; node++)
     circuit->in_rows[node + 1] += circuit->in_rows[node];
-  for (uint32_t edge = circuit->edge_count; edge--;)
+  for (uint32_t edge = circuit->edge_count; edge--;) {
+    if (!pairs_may_go_on(pairs, edge))
+      return false;
     circuit->in_edges[--circuit->in_rows[circuit->edges[edge].target]] = edge;
+  }
+  return true;
 }
 
 static void mark_component(void *context, const Component *component) {
@@ -110,8 +116,7 @@ bool circuit_init(Circuit *circuit, const Pairs *pairs) {
   if (!circuit->rows || !circuit->in_rows || !circuit->edges || !circuit->in_edges ||
       !circuit->checked || !circuit->failed)
     return false;
-  add_edges(circuit);
-  return mark_inner_edges(circuit);
+  return add_edges(circuit) && mark_inner_edges(circuit);
 }
 
 void circuit_clear(Circuit *circuit) {

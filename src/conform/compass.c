@@ -103,6 +103,7 @@ static void examine(Compass *compass, CompassLead lead) {
   Bearing *bearing = &compass->bearings[lead.node];
   uint32_t first = rows_of(compass)[lead.node], degree = rows_of(compass)[lead.node + 1] - first;
   while (bearing->examined < degree) {
+    compass->failed |= ++compass->work % POLL_EVERY == 0 && budget_spent(compass->circuit->budget);
     uint64_t offset = (uint64_t)bearing->turn + bearing->examined++;
     uint32_t position = first + (uint32_t)(offset < degree ? offset : offset - degree);
     const CircuitEdge *edge = &compass->circuit->edges[edge_at(compass, position)];
@@ -118,14 +119,13 @@ static void examine(Compass *compass, CompassLead lead) {
 static StateId search(Compass *compass, StateId from) {
   compass->leads.count = 0;
   reach(compass, from, 1, NO_EDGE);
-  for (uint64_t work = 1; compass->leads.count && !compass->failed; work++) {
+  while (compass->leads.count && !compass->failed) {
     CompassLead lead = pop_lead(compass);
     if (lead.reached != compass->bearings[lead.node].reached)
       continue;
     if (is_goal(compass, lead.node))
       return lead.node;
     examine(compass, lead);
-    compass->failed |= work % POLL_EVERY == 0 && budget_spent(compass->circuit->budget);
   }
   return NO_STATE;
 }

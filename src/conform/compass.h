@@ -18,6 +18,7 @@ typedef struct Compass {
   const uint64_t *goals; // a set of nodes; only for the first two kinds
   bool failed;           // the budget has run out
 
+  uint32_t work; // edges examined
   struct Bearing *bearings;
   VECTOR(struct CompassLead) leads; // a heap
   IndexVector touched;

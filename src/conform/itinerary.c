@@ -111,8 +111,11 @@ bool itinerary_init(Itinerary *itinerary, Circuit *circuit) {
     return false;
   for (size_t i = 0; i < model->actions.count; i++)
     itinerary->erased[i] = erased_by(model, &model->actions.items[i]);
-  for (StateId state = 0; state < circuit->pairs->state_count; state++)
+  for (StateId state = 0; state < circuit->pairs->state_count; state++) {
+    if (!pairs_may_go_on(circuit->pairs, state))
+      return false;
     open_state(itinerary, state);
+  }
   return compass_init(&itinerary->onward, circuit, COMPASS_ONWARD, itinerary->open) &&
          compass_init(&itinerary->within, circuit, COMPASS_WITHIN, itinerary->open_within) &&
          compass_init(&itinerary->back, circuit, COMPASS_BACK, NULL);

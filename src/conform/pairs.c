@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POLL_STATES = 4096 };
-
 static int compare_edges(const void *left, const void *right) {
   const PairEdge *a = left;
   const PairEdge *b = right;
@@ -79,7 +77,7 @@ bool pairs_build(Pairs *pairs, Space *space, const uint32_t *instance_of_action,
     number_of(pairs, numbers, root, NO_STATE);
   for (StateId state = 0; good && state < pairs->state_count; state++) {
     add_row(pairs, numbers, state, instance_of_action);
-    good = state % POLL_STATES || !budget_spent(budget);
+    good = pairs_may_go_on(pairs, state);
   }
   budget_free(budget, numbers);
   return good;
@@ -122,8 +120,18 @@ static int compare_with(const Pairs *pairs, StateId state, const int64_t *values
   return memcmp(pairs->scratch, values, model_slot_count(pairs->model) * sizeof *values);
 }
 
+typedef struct Sorting {
+  const Pairs *pairs;
+  uint32_t comparisons;
+  bool spent; // all starts then count as equal, which ends the sort soon
+} Sorting;
+
 static int compare_starts(const void *left, const void *right, void *context) {
-  const Pairs *pairs = context;
+  Sorting *sorting = context;
+  const Pairs *pairs = sorting->pairs;
+  sorting->spent = sorting->spent || !pairs_may_go_on(pairs, sorting->comparisons++);
+  if (sorting->spent)
+    return 0;
   int64_t *values = pairs->scratch + model_slot_count(pairs->model);
   pairs_values(pairs, *(const StateId *)right, values);
   return compare_with(pairs, *(const StateId *)left, values);
@@ -135,8 +143,9 @@ bool pairs_sort_starts(Pairs *pairs) {
     return false;
   for (StateId start = 0; start < pairs->start_count; start++)
     pairs->sorted_starts[start] = start;
-  qsort_r(pairs->sorted_starts, pairs->start_count, sizeof(StateId), compare_starts, pairs);
-  return true;
+  Sorting sorting = {.pairs = pairs};
+  qsort_r(pairs->sorted_starts, pairs->start_count, sizeof(StateId), compare_starts, &sorting);
+  return !sorting.spent;
 }
 
 StateId pairs_find_start(const Pairs *pairs, const int64_t *values) {

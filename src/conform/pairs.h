@@ -44,9 +44,16 @@ typedef struct Pairs {
 bool pairs_build(Pairs *pairs, Space *space, const uint32_t *instance_of_action,
                  uint32_t most_states);
 
-// For pairs_find_start. False if the budget refuses.
+// For pairs_find_start. False if the budget is spent.
 bool pairs_sort_starts(Pairs *pairs);
 void pairs_clear(Pairs *pairs);
+
+// For a long pass that has done so many items: false if the budget is spent, which it asks now and
+// then.
+static inline bool pairs_may_go_on(const Pairs *pairs, uint32_t done) {
+  enum { ITEMS_A_POLL = 4096 };
+  return (done + 1) % ITEMS_A_POLL || !budget_spent(pairs->model->budget);
+}
 
 // By instance, and within one instance by action. The state is below state_count.
 static inline PairEdges pairs_edges(const Pairs *pairs, StateId state) {

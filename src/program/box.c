@@ -37,17 +37,9 @@ bool box_volume(const Box *box, int64_t *volume) {
   return true;
 }
 
-static bool is_point(Range range) {
-  return range.lo == range.hi && range_is_bounded(range);
-}
-
 static Range range_from(const Box *box, const TermNode *node, const Range *operands) {
-  int64_t value = 0;
   if (!node->arity)
     return node->op == TERM_SLOT ? box->sides[node->detail] : node->range;
-  if (node->arity == 2 && is_point(operands[0]) && is_point(operands[1]) &&
-      arithmetic_apply(node->op, operands[0].lo, operands[1].lo, &value))
-    return (Range){value, value};
   return arithmetic_node_range(box->model->terms, node, operands, RANGE_ALL);
 }
 
@@ -93,7 +85,7 @@ Truth box_truth(Box *box, Term condition, uint32_t *input) {
   if (!range_has(entry->range, 0))
     return TRUTH_TRUE;
   *input = entry->widest;
-  return is_point(entry->range) ? TRUTH_FALSE : TRUTH_UNKNOWN;
+  return range_is_single(entry->range) ? TRUTH_FALSE : TRUTH_UNKNOWN;
 }
 
 typedef struct BoxSearch {

@@ -5,7 +5,7 @@
 #include "program/simplify.h"
 #include "program/unfold.h"
 
-enum { LONGEST_TEXT = 2000 };
+enum { LONGEST_TEXT = 2000, WORK_IN_OVERTIME = 1000000 };
 
 typedef enum { RUN_AGREES, RUN_DIFFERS, RUN_OVERFLOWS } RunCheck;
 
@@ -50,21 +50,25 @@ static bool is_refused(const Paths *paths) {
   return budget_state(paths->model->budget) == BUDGET_MEMORY;
 }
 
+// The first few are confirmed even if the time is up, so that what was found is not lost.
 static void confirm_failures(Paths *paths, Stepper *stepper) {
-  size_t kept = 0;
-  for (size_t i = 0; i < paths->failures.count; i++) {
+  size_t count = paths->failures.count;
+  paths->failures.count = 0;
+  g_hash_table_remove_all(paths->failure_ends);
+  for (size_t i = 0, work = 0;
+       i < count && (work < WORK_IN_OVERTIME || !budget_spent(paths->model->budget)); i++) {
     PathFailure failure = paths->failures.items[i];
+    work += (size_t)failure.steps + model_slot_count(paths->model);
     RunCheck check = stepper ? run_failure(paths, stepper, &failure) : RUN_OVERFLOWS;
     if (!stepper || is_refused(paths))
       paths_note_budget(paths);
     else if (check == RUN_AGREES)
-      paths->failures.items[kept++] = failure;
+      paths_add_failure(paths, failure);
     else if (check == RUN_OVERFLOWS)
       paths->unconfirmed = true;
     else
       paths->fault = "a failing input does not fail when the program is run";
   }
-  paths->failures.count = kept;
 }
 
 static RunCheck run_example(const Model *model, Stepper *stepper, ProgramPath *path) {
@@ -149,7 +153,7 @@ static void list_paths(Paths *paths, Finder *finder, Stepper *stepper) {
   VECTOR(PathLink) stack = {0};
   IndexVector conjuncts = {0};
   bool ok = paths->forks.count && vector_push(budget, &stack, paths->forks.items[0].below[true]);
-  while (ok && stack.count && budget_state(budget) == BUDGET_LEFT) {
+  while (ok && stack.count && !budget_spent(budget)) {
     PathLink link = stack.items[--stack.count];
     if (link.kind == LINK_PATH)
       list_path(paths, finder, stepper, link.index, &conjuncts);

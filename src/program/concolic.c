@@ -162,11 +162,9 @@ void concolic_explore(Concolic *concolic, Model *model, const int64_t *input, Pa
 }
 
 static void add_failure(Paths *paths, const ConcolicRun *run, const Property *property) {
-  if (!paths_failure(paths, property, run->error) &&
-      !vector_push(paths->model->budget, &paths->failures,
-                   (PathFailure){property, run->error, run->node, run->steps, run->input,
-                                 run->message, run->result}))
-    paths_note_budget(paths);
+  if (!paths_failure(paths, property, run->error))
+    paths_add_failure(paths, (PathFailure){property, run->error, run->node, run->steps, run->input,
+                                           run->message, run->result});
 }
 
 void concolic_inform(const Concolic *concolic, Paths *paths) {

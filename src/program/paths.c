@@ -11,7 +11,11 @@ void paths_note_budget(Paths *paths) {
 
 void paths_explore(Paths *paths, Model *model, PathOptions options) {
   Budget *budget = model->budget;
-  *paths = (Paths){.model = model, .arena = {.budget = budget}, .options = options, .finite = true};
+  *paths = (Paths){.model = model,
+                   .arena = {.budget = budget},
+                   .options = options,
+                   .failure_ends = g_hash_table_new(NULL, NULL),
+                   .finite = true};
   for (uint32_t i = 0; i < model->flow->input_count; i++)
     paths->finite &= range_is_bounded(terms_slot_range(model->terms, i));
   paths->in_doubt = arena_alloc(&paths->arena, model->properties.count + 1, sizeof(bool));
@@ -35,21 +39,17 @@ void paths_clear(Paths *paths) {
   vector_free(budget, &paths->paths);
   vector_free(budget, &paths->order);
   vector_free(budget, &paths->failures);
+  g_hash_table_unref(paths->failure_ends);
   arena_clear(&paths->arena);
 }
 
-bool paths_are_complete(const Paths *paths) {
-  for (size_t i = 0; i < paths->paths.count; i++)
-    if (!path_is_finished(&paths->paths.items[i]))
-      return false;
-  return !paths->capped && !paths->weary && !paths->stopped && !paths->unconfirmed && !paths->fault;
+static bool has_path(const Paths *paths, PathEnd end) {
+  return paths->ends >> end & 1;
 }
 
-static bool has_path(const Paths *paths, PathEnd end) {
-  for (size_t i = 0; i < paths->paths.count; i++)
-    if (paths->paths.items[i].end == end)
-      return true;
-  return false;
+bool paths_are_complete(const Paths *paths) {
+  return paths->ends < 1U << PATH_TOO_DEEP && !paths->capped && !paths->weary && !paths->stopped &&
+         !paths->unconfirmed && !paths->fault;
 }
 
 bool paths_miss_the_exit(const Paths *paths) {
@@ -57,13 +57,22 @@ bool paths_miss_the_exit(const Paths *paths) {
          paths_are_complete(paths);
 }
 
+// An error belongs to one statement or one property.
+static void *key_of(const Property *property, const ModelError *error) {
+  return error ? (void *)error : (void *)property;
+}
+
 PathFailure *paths_failure(const Paths *paths, const Property *property, const ModelError *error) {
-  for (size_t i = 0; i < paths->failures.count; i++) {
-    PathFailure *failure = &paths->failures.items[i];
-    if (failure->property == property && failure->error == error)
-      return failure;
-  }
-  return NULL;
+  size_t end = GPOINTER_TO_SIZE(g_hash_table_lookup(paths->failure_ends, key_of(property, error)));
+  return end ? &paths->failures.items[end - 1] : NULL;
+}
+
+void paths_add_failure(Paths *paths, PathFailure failure) {
+  if (vector_push(paths->model->budget, &paths->failures, failure))
+    g_hash_table_insert(paths->failure_ends, key_of(failure.property, failure.error),
+                        GSIZE_TO_POINTER(paths->failures.count));
+  else
+    paths_note_budget(paths);
 }
 
 // Nothing holds for want of runs.

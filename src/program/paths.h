@@ -3,6 +3,8 @@
 
 #include "model/flow.h"
 
+#include <glib.h>
+
 enum { DEFAULT_DEPTH = 64, DEFAULT_MOST_PATHS = 1000, MOST_PATH_STEPS = 4000000 };
 
 typedef struct PathOptions {
@@ -75,6 +77,8 @@ typedef struct Paths {
   VECTOR(ProgramPath) paths;
   IndexVector order;            // the paths, as they are listed
   VECTOR(PathFailure) failures; // each has been seen in a run of the program
+  GHashTable *failure_ends;     // for paths_failure: one more than each one's position
+  unsigned ends;                // a bit for each PathEnd that some path has
   bool *in_doubt;               // by property: it may have a failure that is not listed
 
   bool finite;  // every input is bounded
@@ -107,6 +111,9 @@ bool paths_miss_the_exit(const Paths *paths);
 
 // The failure of that property with that error, either of which may be NULL; or NULL.
 PathFailure *paths_failure(const Paths *paths, const Property *property, const ModelError *error);
+
+// For one that paths_failure does not find.
+void paths_add_failure(Paths *paths, PathFailure failure);
 
 Truth paths_verdict(const Paths *paths, const Property *property);
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 // A run may go round its loops for this many steps.
-enum { MOST_STEPS = 200000, STEPS_PER_POLL = 1024 };
+enum { MOST_STEPS = 200000 };
 
 bool shadow_begin(Shadow *shadow, Concolic *concolic) {
   Model *model = concolic->model;
@@ -109,7 +109,7 @@ static void judge_exit(Shadow *shadow, ConcolicRun *run) {
 
 static bool restart(Shadow *shadow, const int64_t *input) {
   const Model *model = shadow->concolic->model;
-  symbolic_undo(&shadow->symbolic, (SymbolicMark){.node = 1});
+  symbolic_restart(&shadow->symbolic);
   memset(shadow->rounds, 0, model->flow->node_count * sizeof *shadow->rounds);
   shadow->branches.count = shadow->conditions.count = 0;
   return execute_begin(shadow->stepper, model, input);
@@ -124,7 +124,7 @@ bool shadow_run(Shadow *shadow, const int64_t *input, ConcolicRun *run) {
   run->node = 1;
   run->end = CONCOLIC_RETURNS;
   while (run->end == CONCOLIC_RETURNS && step(shadow, run)) {
-    if (run->steps % STEPS_PER_POLL == 0 && budget_spent(budget))
+    if (budget_spent(budget))
       return false;
     if (run->steps > MOST_STEPS + flow->node_count) {
       run->end = CONCOLIC_STOPPED;

@@ -64,7 +64,7 @@ static const ModelError *possible_error(ErrorSieve *sieve, uint32_t node) {
   if (!assume_tests_around(sieve, node))
     return NULL;
   InferenceMark mark = inference_mark(sieve->inference);
-  for (uint32_t i = 0; i < errors.count; i++) {
+  for (uint32_t i = 0; i < errors.count && !budget_spent(sieve->dependences->arena.budget); i++) {
     if (inference_assume(sieve->inference, errors.items[i].condition, true) &&
         inference_survives_cases(sieve->inference))
       return &errors.items[i];

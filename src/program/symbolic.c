@@ -36,10 +36,6 @@ static const FlowNode *current(const Symbolic *state) {
   return &state->model->flow->nodes[state->node];
 }
 
-Term symbolic_error(const Symbolic *state) {
-  return symbolic_value(state, model_any_error(state->model, current(state)->errors));
-}
-
 Term symbolic_branch(const Symbolic *state, bool outcome) {
   const FlowNode *node = current(state);
   bool tests = flow_is_test(node) || node->kind == FLOW_ASSERT || node->kind == FLOW_ASSUME;
@@ -64,14 +60,10 @@ void symbolic_step(Symbolic *state, bool outcome) {
   move_to(state, outcome ? node->next : node->otherwise);
 }
 
-SymbolicMark symbolic_mark(const Symbolic *state) {
-  return (SymbolicMark){state->node, state->trail.count};
-}
-
-void symbolic_undo(Symbolic *state, SymbolicMark mark) {
-  while (state->trail.count > mark.trail) {
+void symbolic_restart(Symbolic *state) {
+  while (state->trail.count) {
     Overwritten old = state->trail.items[--state->trail.count];
     state->values[old.slot] = old.value;
   }
-  move_to(state, mark.node);
+  move_to(state, 1);
 }

@@ -24,9 +24,6 @@ void symbolic_clear(Symbolic *state);
 // What a term over the variables, and `pc`, is in this state.
 Term symbolic_value(const Symbolic *state, Term term);
 
-// The inputs for which running the node is a model error, which a false `assert` is.
-Term symbolic_error(const Symbolic *state);
-
 // The inputs for which the node's test has this outcome, errors aside. A node without a test has
 // only the outcome true.
 Term symbolic_branch(const Symbolic *state, bool outcome);
@@ -34,11 +31,5 @@ Term symbolic_branch(const Symbolic *state, bool outcome);
 // Runs the node, which is not the exit. An `assert` or an `assume` has only the outcome true.
 void symbolic_step(Symbolic *state, bool outcome);
 
-typedef struct SymbolicMark {
-  uint32_t node;
-  size_t trail;
-} SymbolicMark;
-
-// Undoing takes back the steps since the mark. `(SymbolicMark){.node = 1}` is the start.
-SymbolicMark symbolic_mark(const Symbolic *state);
-void symbolic_undo(Symbolic *state, SymbolicMark mark);
+// Takes back every step, in time proportional to their number.
+void symbolic_restart(Symbolic *state);

@@ -6,7 +6,7 @@
 
 #include <assert.h>
 
-enum { STEPS_BETWEEN_POLLS = 256, CONJUNCTS_REMEMBERED = 8 };
+enum { CONJUNCTS_REMEMBERED = 8 };
 
 // An input whose path is known up to and with that many decisions.
 typedef struct Lead {
@@ -24,8 +24,9 @@ typedef struct Unfolder {
   VECTOR(Lead) leads;
   size_t promised; // paths, counting those that the leads will give
   uint64_t all_steps;
-  uint32_t *rounds; // by node, for the loops that the path is in
-  Term *asked;      // by property: its violation when the path last looked
+  uint32_t *rounds;  // by node, for the loops that the path is in
+  Term *asked;       // by property: its violation when the path last looked
+  IndexVector early; // the properties that may fail before the exit
   int64_t *found;
   Range *bounds; // by input: what the conjuncts that the inference has forgotten leave of it
   Range *hull;   // by input
@@ -83,7 +84,7 @@ static bool is_out_of_bounds(Unfolder *unfolder, Term wanted) {
   while (unfolder->assumed < unfolder->conjuncts.count) {
     bool holds = inference_assume(inference, unfolder->conjuncts.items[unfolder->assumed++], true);
     assert(holds || !is_sound(unfolder)); // the lead's input satisfies them
-    if (!holds)
+    if (!holds || budget_spent(unfolder->model->budget))
       return true;
     if (unfolder->assumed % CONJUNCTS_REMEMBERED == 0) {
       read_bounds(unfolder, unfolder->bounds);
@@ -114,8 +115,10 @@ static void attach(Paths *paths, ForkSide side, PathLink link) {
 
 static void add_path(Unfolder *unfolder, ProgramPath path) {
   Paths *paths = unfolder->paths;
-  if (is_sound(unfolder) && vector_push(unfolder->model->budget, &paths->paths, path))
-    attach(paths, path.side, (PathLink){LINK_PATH, (uint32_t)paths->paths.count - 1});
+  if (!is_sound(unfolder) || !vector_push(unfolder->model->budget, &paths->paths, path))
+    return;
+  attach(paths, path.side, (PathLink){LINK_PATH, (uint32_t)paths->paths.count - 1});
+  paths->ends |= 1U << path.end;
 }
 
 // In the order of least.h.
@@ -147,7 +150,7 @@ static void add_failure(Unfolder *unfolder, const Property *property, const Mode
   if (known)
     *known = failure;
   else
-    (void)vector_push(unfolder->model->budget, &paths->failures, failure);
+    paths_add_failure(paths, failure);
 }
 
 static void branch_off(Unfolder *unfolder, ForkSide side, LeastAnswer answer) {
@@ -215,8 +218,8 @@ static void examine(Unfolder *unfolder, uint32_t index) {
   Terms *terms = model->terms;
   const Property *property = &model->properties.items[index];
   const Symbolic *state = &unfolder->state;
-  Term open = property->kind == PROPERTY_TERMINAL
-                  ? term_not(terms, symbolic_value(state, model->can_step))
+  Term open = property->kind == PROPERTY_TERMINAL && state->node != flow_exit(model->flow)
+                  ? symbolic_branch(state, false)
                   : TERM_TRUE;
   Term broken = term_not(terms, symbolic_value(state, model_proposition(model, property->formula)));
   Term erring = symbolic_value(state, model_any_error(model, property->errors));
@@ -224,7 +227,7 @@ static void examine(Unfolder *unfolder, uint32_t index) {
   if (bad == TERM_FALSE || (bad == unfolder->asked[index] && erring == TERM_FALSE))
     return;
   unfolder->asked[index] = erring == TERM_FALSE ? bad : TERM_FALSE;
-  for (uint32_t i = 0; i < property->errors.count; i++) {
+  for (uint32_t i = 0; i < property->errors.count && !budget_spent(model->budget); i++) {
     const ModelError *error = &property->errors.items[i];
     Term happens = symbolic_value(state, error->condition);
     probe(unfolder, property, error, term_and(terms, open, happens));
@@ -233,12 +236,16 @@ static void examine(Unfolder *unfolder, uint32_t index) {
   probe(unfolder, property, NULL, term_and(terms, open, broken));
 }
 
+// A run can end only at an `assume` or the exit.
 static void examine_all(Unfolder *unfolder, FlowKind kind) {
-  for (uint32_t i = 0; i < unfolder->model->properties.count; i++) {
-    PropertyKind claim = unfolder->model->properties.items[i].kind;
+  const Model *model = unfolder->model;
+  size_t count = kind == FLOW_EXIT ? model->properties.count : unfolder->early.count;
+  for (uint32_t i = 0; i < count && !budget_spent(model->budget); i++) {
+    uint32_t index = kind == FLOW_EXIT ? i : unfolder->early.items[i];
+    PropertyKind claim = model->properties.items[index].kind;
     if (claim == PROPERTY_INVARIANT ||
         (claim == PROPERTY_TERMINAL && (kind == FLOW_ASSUME || kind == FLOW_EXIT)))
-      examine(unfolder, i);
+      examine(unfolder, index);
   }
 }
 
@@ -252,6 +259,8 @@ static bool end_path(Unfolder *unfolder, PathEnd end) {
 // False, here and in advance, if the path has ended.
 static bool survive_errors(Unfolder *unfolder, ErrorList errors) {
   for (uint32_t i = 0; i < errors.count; i++) {
+    if (budget_spent(unfolder->model->budget))
+      return false;
     const ModelError *error = &errors.items[i];
     Truth happens = decide(unfolder, symbolic_value(&unfolder->state, error->condition), true);
     if (happens == TRUTH_UNKNOWN)
@@ -307,7 +316,7 @@ static void follow(Unfolder *unfolder, Lead lead) {
   for (uint32_t i = 0; i < model->flow->input_count; i++)
     unfolder->bounds[i] = terms_slot_range(model->terms, i);
   inference_begin(unfolder->inference, unfolder->bounds, NULL);
-  symbolic_undo(&unfolder->state, (SymbolicMark){.node = 1});
+  symbolic_restart(&unfolder->state);
   memset(unfolder->rounds, 0, model->flow->node_count * sizeof *unfolder->rounds);
   memset(unfolder->asked, 0, model->properties.count * sizeof *unfolder->asked);
   if (unfolder->all_steps >= MOST_PATH_STEPS) {
@@ -317,9 +326,31 @@ static void follow(Unfolder *unfolder, Lead lead) {
   if (!execute_begin(unfolder->stepper, model, lead.input) ||
       !unfold_conjuncts(unfolder->paths, (ForkSide){0}, lead.side, &unfolder->conjuncts))
     return;
-  while (is_sound(unfolder) && advance(unfolder))
-    if (++unfolder->all_steps % STEPS_BETWEEN_POLLS == 0 && budget_spent(model->budget))
-      return;
+  while (!budget_spent(model->budget) && advance(unfolder))
+    unfolder->all_steps++;
+}
+
+// An `ensure` folds to true once `pc` is known to be short of the exit.
+static bool find_early(Unfolder *unfolder, Arena *scratch) {
+  Model *model = unfolder->model;
+  Terms *terms = model->terms;
+  Term *slots = arena_alloc(scratch, model_slot_count(model), sizeof *slots);
+  if (!slots)
+    return false;
+  for (uint32_t slot = 0; slot < model_slot_count(model); slot++)
+    slots[slot] = term_slot(terms, slot);
+  Term *pc = &slots[flow_pc_slot(model->flow)];
+  *pc = term_binary(terms, TERM_MIN, *pc, term_constant(terms, flow_return(model->flow)));
+  for (uint32_t i = 0; i < model->properties.count && !budget_spent(model->budget); i++) {
+    const Property *property = &model->properties.items[i];
+    if (!paths_decides(property))
+      continue;
+    Term bad = term_or(terms, model_any_error(model, property->errors),
+                       term_not(terms, model_proposition(model, property->formula)));
+    if (term_substitute(terms, bad, slots) != TERM_FALSE)
+      (void)vector_push(model->budget, &unfolder->early, i);
+  }
+  return is_sound(unfolder);
 }
 
 static bool plant(Unfolder *unfolder) {
@@ -349,7 +380,7 @@ void unfold_paths(Paths *paths, Finder *finder) {
   };
   if (symbolic_begin(&unfolder.state, model) && unfolder.stepper && unfolder.rounds &&
       unfolder.asked && unfolder.found && unfolder.inference && unfolder.bounds && unfolder.hull &&
-      plant(&unfolder))
+      find_early(&unfolder, &scratch) && plant(&unfolder))
     for (size_t i = 0; i < unfolder.leads.count && !budget_spent(model->budget); i++)
       follow(&unfolder, unfolder.leads.items[i]);
   symbolic_clear(&unfolder.state);
@@ -357,5 +388,6 @@ void unfold_paths(Paths *paths, Finder *finder) {
   g_clear_pointer(&unfolder.stepper, stepper_free);
   vector_free(model->budget, &unfolder.leads);
   vector_free(model->budget, &unfolder.conjuncts);
+  vector_free(model->budget, &unfolder.early);
   arena_clear(&scratch);
 }

@@ -1,5 +1,6 @@
 #include "prove/definitions.h"
 
+#include "base/order.h"
 #include "model/designator.h"
 
 enum { PER_LINE = 4 };
@@ -323,24 +324,12 @@ void define_start_fails(Script *script) {
   end_definition(script);
 }
 
-static int compare_slots(const void *a, const void *b) {
-  return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
-}
-
 // Ascending, and each once.
 static void find_read_slots(Script *script, IndexVector *slots) {
-  const Terms *terms = script->model->terms;
-  for (size_t i = 0; i < script->cone.order.count; i++) {
-    const TermNode *term = term_node(terms, script->cone.order.items[i]);
-    List read = term->op == TERM_LOAD
-                    ? terms_list(terms, term->detail)
-                    : (List){.items = &(int64_t){term->detail}, .count = term->op == TERM_SLOT};
-    for (uint32_t k = 0; k < read.count; k++)
-      script->refused |= !vector_push(script->model->budget, slots, (uint32_t)read.items[k]);
-  }
+  script->refused |= !cone_slots(&script->cone, 0, slots);
   if (!slots->count)
     return;
-  qsort(slots->items, slots->count, sizeof *slots->items, compare_slots);
+  qsort(slots->items, slots->count, sizeof *slots->items, compare_indices);
   size_t kept = 1;
   for (size_t i = 1; i < slots->count; i++)
     if (slots->items[i] != slots->items[kept - 1])

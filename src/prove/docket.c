@@ -143,7 +143,3 @@ void docket_record(Docket *docket, Errand *errand, Derivation derivation) {
     docket->proof->no_error = (Attempt){.method = kept->method, .derivation = kept};
   g_clear_pointer(&errand->induction, induction_free);
 }
-
-void docket_fault(Docket *docket, const char *what, const char *detail) {
-  result_fault(docket->result, what, detail);
-}

@@ -59,6 +59,3 @@ Lemmas docket_lemmas(const Docket *docket, size_t count);
 // Enters a derivation, whose `invariant` and `goal` must lie in the result's arena. Its `assumed`
 // is copied. Unless the errand is NULL, it is thereby proved.
 void docket_record(Docket *docket, Errand *errand, Derivation derivation);
-
-// Records a fault of ours, unless a spent budget explains the failure.
-void docket_fault(Docket *docket, const char *what, const char *detail);

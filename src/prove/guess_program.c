@@ -45,7 +45,7 @@ static void carry_goal(Annotator *annotator) {
   Preconditions *preconditions = &annotator->preconditions;
   preconditions_carry(preconditions);
   for (const FlowNode *node = flow->nodes; node < flow->nodes + flow->node_count; node++) {
-    if (node->kind != FLOW_WHILE)
+    if (node->kind != FLOW_WHILE || budget_spent(annotator->model->budget))
       continue;
     (void)term_conjuncts(annotator->model->terms, preconditions->at[node->otherwise],
                          &annotator->wanted);
@@ -95,7 +95,7 @@ static bool is_assigned(const LoopHead *head, uint32_t slot) {
 static bool can_be_read(Annotator *annotator, const LoopHead *head, Term term) {
   Cone *below = &annotator->below;
   cone_truncate(below, 0);
-  bool readable = cone_add(below, term);
+  bool readable = !budget_spent(annotator->model->budget) && cone_add(below, term);
   for (size_t i = 0; readable && i < below->order.count; i++) {
     const TermNode *node = term_node(below->terms, below->order.items[i]);
     readable = node->op != TERM_SLOT || is_assigned(head, node->detail);
@@ -108,7 +108,8 @@ static bool always_holds(Annotator *annotator, const LoopHead *head, Term condit
   for (uint32_t i = 0; i < head->sample.count; i++) {
     int64_t holds = 0;
     stepper_set(annotator->stepper, state_sample_at(&head->sample, i));
-    if (stepper_value(annotator->stepper, condition, &holds) && !holds)
+    if (budget_spent(annotator->model->budget) ||
+        (stepper_value(annotator->stepper, condition, &holds) && !holds))
       return false;
   }
   return true;
@@ -141,7 +142,7 @@ static void add_test_orders(Annotator *annotator, LoopHead *head) {
   }
   for (size_t i = 0; i < orders.count; i++)
     push(model, &head->ideas, orders.items[i]);
-  for (uint32_t k = 0; head->sample.count && k < loop->uses.count; k++) {
+  for (uint32_t k = 0; head->sample.count && k < loop->uses.count && has_room(annotator); k++) {
     uint32_t slot = loop->uses.items[k];
     Term as_at_first =
         term_binary(model->terms, TERM_EQUAL, term_slot(model->terms, slot),

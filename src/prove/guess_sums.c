@@ -1,5 +1,6 @@
 #include "prove/guess_sums.h"
 
+#include "base/hash.h"
 #include "model/arithmetic.h"
 #include "model/bounds.h"
 #include "model/conserved.h"
@@ -151,8 +152,7 @@ static bool add_difference(const Quantities *quantities, uint32_t state, GHashTa
   size_t hash = 0;
   for (size_t i = start; i < equations->summands.count; i++) {
     Summand summand = equations->summands.items[i];
-    hash = ((hash + summand.index + 1) * 0x9E3779B97F4A7C15U + (size_t)summand.weight) * 1000003;
-    hash ^= hash >> 29;
+    hash = hash_mix(hash_mix(hash, summand.index + 1), (uint64_t)summand.weight);
   }
   if (!g_hash_table_add(seen, GSIZE_TO_POINTER(hash)))
     equations->summands.count = start;
@@ -161,12 +161,13 @@ static bool add_difference(const Quantities *quantities, uint32_t state, GHashTa
 
 // In the first state, where each unknown for a value is 0.
 static bool first_total(const Quantities *quantities, WeightedSum sum, int64_t *total) {
-  uint32_t slot = 0;
+  const StateSample *sample = quantities->sample;
   *total = 0;
   for (uint32_t i = 0; i < sum.count; i++) {
-    while (quantities->first[slot + 1] <= sum.summands[i].index)
-      slot++;
-    int64_t value = quantities->cases[slot] ? 0 : state_sample_at(quantities->sample, 0)[slot];
+    const TermNode *unknown =
+        term_node(sample->model->terms, quantities->terms.items[sum.summands[i].index]);
+    int64_t value =
+        unknown->op == TERM_SLOT ? state_sample_at(sample, 0)[unknown->detail] : unknown->range.lo;
     if (__builtin_mul_overflow(value, sum.summands[i].weight, &value) ||
         __builtin_add_overflow(*total, value, total))
       return false;

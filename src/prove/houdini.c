@@ -134,6 +134,8 @@ static SmtAnswer drop_doubtful(Houdini *houdini, uint32_t action) {
     if (!houdini->stands[i] || ask_about_one(houdini, action, chosen, i) == SMT_UNSAT)
       continue;
     kept = false;
+    if (smt_spent(panel->smt))
+      break;
     if (!panel->contenders[i].declared)
       dropped[round.count++] = i;
   }

@@ -207,7 +207,7 @@ bool obligation_write(FILE *out, const Model *model, const Symbols *symbols, Obl
   Script *script = &writer.script;
   script_comment(script, 0, "Model: %s", model->name);
   write_claim(script, obligation);
-  script_print(script, "(set-info :smt-lib-version 2.6)\n(set-logic %s)\n\n", script_logic(model));
+  script_print(script, "(set-info :smt-lib-version 2.6)\n(set-logic %s)\n\n", symbols->logic);
   define_enum_values(script);
   if (obligation.kind == OBLIGATION_START)
     write_start(script);

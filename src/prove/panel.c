@@ -13,23 +13,19 @@ static bool add_reader(Panel *panel, uint32_t slot, uint32_t conjecture) {
          vector_push(panel->model->budget, readers, conjecture);
 }
 
-static bool note_reads(Panel *panel, Cone *cone, uint32_t conjecture) {
+static bool note_reads(Panel *panel, Cone *cone, IndexVector *slots, uint32_t conjecture) {
   cone_truncate(cone, 0);
-  bool ok = cone_add(cone, panel->contenders[conjecture].term);
-  for (size_t i = 0; ok && i < cone->order.count; i++) {
-    const TermNode *node = term_node(cone->terms, cone->order.items[i]);
-    if (node->op == TERM_SLOT)
-      ok = add_reader(panel, node->detail, conjecture);
-    List slots = node->op == TERM_LOAD ? terms_list(cone->terms, node->detail) : (List){0};
-    for (uint32_t k = 0; ok && k < slots.count; k++)
-      ok = add_reader(panel, (uint32_t)slots.items[k], conjecture);
-  }
+  slots->count = 0;
+  bool ok = cone_add(cone, panel->contenders[conjecture].term) && cone_slots(cone, 0, slots);
+  for (size_t i = 0; ok && i < slots->count; i++)
+    ok = add_reader(panel, slots->items[i], conjecture);
   return ok;
 }
 
 static bool encode(Panel *panel, const Lemma *conjectures, Term assumed) {
   Z3_context context = smt_context(panel->smt);
   Cone cone = {.terms = panel->model->terms};
+  IndexVector slots = {0};
   bool ok = true;
   panel->assumed = frame_truth(panel->frame, assumed);
   for (uint32_t i = 0; ok && i < panel->count; i++) {
@@ -38,8 +34,9 @@ static bool encode(Panel *panel, const Lemma *conjectures, Term assumed) {
                     .declared = conjectures[i].kind == LEMMA_CANDIDATE,
                     .holds = frame_truth(panel->frame, conjectures[i].term),
                     .on = Z3_mk_fresh_const(context, "on", Z3_mk_bool_sort(context))};
-    ok = note_reads(panel, &cone, i) && !smt_spent(panel->smt);
+    ok = note_reads(panel, &cone, &slots, i) && !smt_spent(panel->smt);
   }
+  vector_free(panel->model->budget, &slots);
   cone_clear(&cone);
   return ok;
 }
@@ -102,6 +99,8 @@ Z3_ast panel_start(Panel *panel, const bool *chosen) {
 
 // Z3 fails here only for want of memory, or because the budget has interrupted it.
 static Z3_ast after_firing(Panel *panel, Z3_ast formula) {
+  if (smt_spent(panel->smt))
+    return formula;
   Z3_ast after = Z3_substitute(smt_context(panel->smt), formula, (unsigned)panel->variables.count,
                                panel->variables.items, panel->values.items);
   if (!after && !smt_spent(panel->smt))

@@ -26,7 +26,7 @@ void preconditions_clear(Preconditions *preconditions) {
 }
 
 Term preconditions_replace(Preconditions *preconditions, Term term, uint32_t slot, Term value) {
-  if (term <= TERM_TRUE)
+  if (term <= TERM_TRUE || budget_spent(preconditions->model->budget))
     return term;
   Term own = preconditions->replacements[slot];
   preconditions->replacements[slot] = value;
@@ -65,7 +65,8 @@ static bool is_small(Preconditions *preconditions, Term term) {
 
 void preconditions_carry(Preconditions *preconditions) {
   const Model *model = preconditions->model;
-  for (uint32_t number = flow_return(model->flow); number > 0; number--) {
+  for (uint32_t number = flow_return(model->flow); number > 0 && !budget_spent(model->budget);
+       number--) {
     const FlowNode *node = &model->flow->nodes[number];
     Term needed = node->kind == FLOW_WHILE ? TERM_TRUE : before(preconditions, node);
     if (needed != TERM_TRUE && is_small(preconditions, needed))

@@ -17,6 +17,7 @@ typedef struct Preconditions {
 bool preconditions_init(Preconditions *preconditions, Model *model);
 void preconditions_clear(Preconditions *preconditions);
 
+// Once the budget is spent, this and the next two give terms that mean nothing.
 Term preconditions_replace(Preconditions *preconditions, Term term, uint32_t slot, Term value);
 
 // What a condition on states says at the node, if all that it reads is assigned.

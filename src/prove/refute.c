@@ -28,7 +28,7 @@ static bool replays(Docket *docket, const Trace *trace, Term broken) {
   const char *problem = replay_evidence(docket->model, docket->stepper,
                                         &(Evidence){trace, &trace->start, 1, .last = last});
   if (problem)
-    docket_fault(docket, "a solver's trace failed its replay", problem);
+    result_fault(docket->result, "a solver's trace failed its replay", problem);
   return !problem;
 }
 
@@ -71,7 +71,8 @@ static bool starts_initially(Docket *docket, const int64_t *state) {
   if (outcome == STEP_DONE && same_state(model, stepper_state(docket->stepper), state))
     return true;
   if (outcome != STEP_OVERFLOW)
-    docket_fault(docket, "a solver's trace failed its replay", "it starts in the wrong state");
+    result_fault(docket->result, "a solver's trace failed its replay",
+                 "it starts in the wrong state");
   return false;
 }
 
@@ -138,7 +139,8 @@ static void report_start_error(Docket *docket, SmtFrame *frame) {
   else if (outcome == STEP_OVERFLOW)
     docket->overflowed = true;
   else
-    docket_fault(docket, "a model error failed its replay", "it does not happen at the start");
+    result_fault(docket->result, "a model error failed its replay",
+                 "it does not happen at the start");
 }
 
 bool refute_start(Docket *docket) {

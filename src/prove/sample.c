@@ -82,6 +82,8 @@ static void swap_actions(Sampler *sampler, uint32_t a, uint32_t b) {
 static bool fire_among(Sampler *sampler, uint32_t first, uint32_t end, uint32_t most) {
   const Action *actions = sampler->sample->model->actions.items;
   for (uint32_t i = first; i < end && i - first < most && sampler->tries < MOST_TRIES; i++) {
+    if (budget_spent(sampler->sample->model->budget))
+      return false;
     sampler->tries++;
     swap_actions(sampler, i, i + pick(sampler, end - i));
     if (stepper_fire(sampler->stepper, &actions[sampler->order[i]]) != STEP_DONE)

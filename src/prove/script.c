@@ -311,15 +311,3 @@ void script_unbind(Script *script) {
   cone_truncate(&script->cone, 0);
   script->roots.count = 0;
 }
-
-const char *script_logic(const Model *model) {
-  for (Term id = 0; id < terms_count(model->terms); id++) {
-    const TermNode *term = term_node(model->terms, id);
-    if (term->op == TERM_DIVIDE || term->op == TERM_REMAINDER ||
-        (term->op == TERM_MULTIPLY &&
-         term_node(model->terms, term->operands[0])->op != TERM_CONSTANT &&
-         term_node(model->terms, term->operands[1])->op != TERM_CONSTANT))
-      return "QF_NIA";
-  }
-  return "QF_LIA";
-}

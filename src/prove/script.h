@@ -54,6 +54,3 @@ void script_unbind(Script *script);
 
 // As script_term, for a value of the slot's type.
 void script_value(Script *script, Term term, uint32_t slot);
-
-// The smallest standard logic that is sure to have all of the model's terms.
-const char *script_logic(const Model *model);

@@ -87,7 +87,7 @@ static void trim(Docket *docket, Support *support, Derivation *derivation) {
     return;
   SmtAnswer answer = smt_check(support->smt, support->solver, support->switches, support->count);
   if (answer == SMT_SAT)
-    docket_fault(docket, "a proof failed its second check", "an obligation does not hold");
+    result_fault(docket->result, "a proof failed its second check", "an obligation does not hold");
   if (answer != SMT_UNSAT)
     return;
   keep_core(support);

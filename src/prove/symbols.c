@@ -100,8 +100,21 @@ static bool name_slot(Namer *namer, uint32_t slot) {
   return symbol.stem && vector_push(symbols->arena.budget, &symbols->slots, symbol);
 }
 
+static const char *logic_of(const Model *model) {
+  for (Term id = 0; id < terms_count(model->terms); id++) {
+    const TermNode *term = term_node(model->terms, id);
+    if (term->op == TERM_DIVIDE || term->op == TERM_REMAINDER ||
+        (term->op == TERM_MULTIPLY &&
+         term_node(model->terms, term->operands[0])->op != TERM_CONSTANT &&
+         term_node(model->terms, term->operands[1])->op != TERM_CONSTANT))
+      return "QF_NIA";
+  }
+  return "QF_LIA";
+}
+
 bool symbols_init(Symbols *symbols, const Model *model) {
-  *symbols = (Symbols){.model = model, .arena = {.budget = model->budget}};
+  *symbols =
+      (Symbols){.model = model, .logic = logic_of(model), .arena = {.budget = model->budget}};
   symbols->facts = slots_describe(model, &symbols->arena);
   g_autoptr(GHashTable) value_names = symbols_new_names();
   g_autoptr(GHashTable) values = symbols_new_names();

@@ -17,6 +17,7 @@ typedef struct ValueSymbol {
 
 typedef struct Symbols {
   const Model *model;
+  const char *logic; // the smallest standard one that is sure to have all of the model's terms
   Arena arena;
   const SlotFacts *facts; // by slot
   VECTOR(SlotSymbol) slots;

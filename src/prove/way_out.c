@@ -1,8 +1,7 @@
 #include "prove/way_out.h"
 
 #include "check/no_exit.h"
-#include "model/flow.h"
-#include "model/stepper.h"
+#include "program/execute.h"
 #include "prove/sample.h"
 
 enum { LONGEST_RUN = 1 << 18, MOST_STEPS = 1 << 21 };
@@ -10,11 +9,9 @@ enum { LONGEST_RUN = 1 << 18, MOST_STEPS = 1 << 21 };
 // Returns the number of steps, of which the last may have failed.
 static uint32_t run_on(const Model *model, Stepper *stepper) {
   uint32_t steps = 0;
-  for (bool going = true; going && steps < LONGEST_RUN; steps++) {
-    int64_t node = stepper_state(stepper)[flow_pc_slot(model->flow)];
-    going = node != flow_exit(model->flow) &&
-            stepper_fire(stepper, &model->actions.items[node - 1]) == STEP_DONE;
-  }
+  while (steps++ < LONGEST_RUN && !budget_spent(model->budget) &&
+         execute_step(stepper, model) == STEP_DONE)
+    continue;
   return steps;
 }
 
@@ -28,7 +25,7 @@ static bool walks_to_exit(Model *model) {
       continue;
     stepper_set(stepper, state_sample_at(&sample, i));
     steps += run_on(model, stepper);
-    found = stepper_state(stepper)[flow_pc_slot(model->flow)] == flow_exit(model->flow);
+    found = execute_node(stepper, model) == flow_exit(model->flow);
   }
   stepper_free(stepper);
   state_sample_clear(&sample);

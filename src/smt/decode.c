@@ -138,7 +138,7 @@ static bool advance(Decoder *decoder, AstVector *pending, Term *term) {
   return true;
 }
 
-bool decode_term(const Encoder *encoder, Z3_ast ast, Term *term) {
+static bool decode_term(const Encoder *encoder, Z3_ast ast, Term *term) {
   const Model *model = encoder_model(encoder);
   Decoder decoder = {encoder, smt_context(encoder_smt(encoder)), model->terms,
                      .budget = model->budget};

@@ -28,6 +28,10 @@ struct Encoder {
   GHashTable *slot_of; // a variable's slot plus one
 };
 
+static bool is_due(size_t done) {
+  return (done + 1) % TERMS_BETWEEN_POLLS == 0;
+}
+
 Encoder *encoder_new(Smt *smt, const Model *model) {
   Budget *budget = smt_budget(smt);
   Encoder *encoder = budget_alloc(budget, 1, sizeof *encoder);
@@ -106,6 +110,8 @@ SmtFrame *encoder_frame(Encoder *encoder, uint32_t time) {
   SmtFrame *frame = add_frame(encoder);
   g_autofree char *tail = g_strdup_printf("%" PRIu32, time);
   for (uint32_t slot = 0; frame && slot < encoder->slot_count; slot++) {
+    if (is_due(slot) && smt_spent(encoder->smt))
+      return NULL;
     frame->variables[slot] = variable(encoder, "", slot, tail);
     g_hash_table_insert(encoder->slot_of, frame->variables[slot], GUINT_TO_POINTER(slot + 1));
   }
@@ -134,7 +140,7 @@ static bool catch_up(SmtFrame *frame) {
   if (!vector_reserve(smt_budget(smt), encoded, cone->order.count))
     return false;
   for (; encoded->count < cone->order.count; encoded->count++) {
-    if ((encoded->count + 1) % TERMS_BETWEEN_POLLS == 0 && smt_spent(smt))
+    if (is_due(encoded->count) && smt_spent(smt))
       return false;
     const TermNode *node = term_node(cone->terms, cone->order.items[encoded->count]);
     Z3_ast operands[3] = {0};
@@ -147,7 +153,8 @@ static bool catch_up(SmtFrame *frame) {
 }
 
 static Z3_ast encode(SmtFrame *frame, Term term) {
-  if (cone_add(&frame->cone, term) && catch_up(frame))
+  if (budget_state(frame->encoder->arena.budget) == BUDGET_LEFT && cone_add(&frame->cone, term) &&
+      catch_up(frame))
     return frame->encoded.items[cone_position(&frame->cone, term)];
   cone_truncate(&frame->cone, frame->encoded.count);
   return smt_number(frame->encoder->smt, 0);
@@ -192,9 +199,10 @@ static Z3_ast all_slots(const SmtFrame *frame, const int64_t *state) {
   Smt *smt = frame->encoder->smt;
   uint32_t count = frame->encoder->slot_count;
   Z3_ast *parts = budget_alloc(smt_budget(smt), count, sizeof(Z3_ast));
-  for (uint32_t slot = 0; parts && slot < count; slot++)
+  uint32_t slot = 0;
+  for (; parts && slot < count && !(is_due(slot) && smt_spent(smt)); slot++)
     parts[slot] = state ? slot_is(frame, slot, state[slot]) : slot_typed(frame, slot);
-  Z3_ast all = smt_all(smt, parts, parts ? count : 0);
+  Z3_ast all = smt_all(smt, parts, slot);
   budget_free(smt_budget(smt), (void *)parts);
   return all;
 }

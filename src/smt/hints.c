@@ -72,7 +72,8 @@ Z3_ast hints_for_step(Encoder *encoder, Term term, uint32_t time) {
     Term member = cone.order.items[at];
     const TermNode *node = term_node(cone.terms, member);
     if (reads[at].is_summand && reads[at].count <= MOST_READS && !is_linear(cone.terms, node) &&
-        !vector_push(budget, &hints, hint(smt, before, after, member, &reads[at])))
+        (smt_spent(smt) ||
+         !vector_push(budget, &hints, hint(smt, before, after, member, &reads[at]))))
       break;
   }
   Z3_ast all = smt_all(smt, hints.items, hints.count);

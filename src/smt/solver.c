@@ -79,7 +79,7 @@ void smt_free(Smt *smt) {
   smt_solver_free(smt, smt->meter);
   Z3_params_dec_ref(smt->context, smt->solver_params);
   Z3_params_dec_ref(smt->context, smt->engine_params);
-  Z3_del_context(smt->context);
+  watcher_delete_context(smt->budget, smt->context);
   budget_free(smt->budget, smt);
 }
 

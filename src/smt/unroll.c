@@ -44,7 +44,7 @@ static Relation refused(Unroller *unroller) {
 }
 
 static bool add_part(Unroller *unroller, Z3_ast part) {
-  return vector_push(unroller->arena.budget, &unroller->parts, part);
+  return !smt_spent(unroller->smt) && vector_push(unroller->arena.budget, &unroller->parts, part);
 }
 
 // Replaces the parts from `first` on by their conjunction, which it returns.
@@ -169,7 +169,7 @@ static bool add_step(Unroller *unroller, Stepping *stepping) {
   unroller->parts.count = 0;
   ok = ok && add_part(unroller, some_action);
   for (uint32_t number = 0; ok && number < actions; number++)
-    ok = add_action(unroller, stepping, number) && !smt_spent(smt);
+    ok = add_action(unroller, stepping, number);
   for (uint32_t slot = 0; slot < slots; slot++) {
     ok = ok && add_inertia(unroller, stepping, slot);
     vector_free(budget, &stepping->writers[slot]);

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <time.h>
 
-enum { WATCH_MICROSECONDS = 10000 };
+enum { WATCH_MICROSECONDS = 10000, LARGE_CONTEXT_BYTES = 64 << 20 };
 
 struct Watcher {
   Budget *budget;
@@ -34,6 +34,11 @@ static bool must_stop(const Watcher *watcher) {
          (watcher->deadline > 0 && seconds_on(watcher->clock) >= watcher->deadline);
 }
 
+static struct timespec next_look(void) {
+  int64_t next = g_get_real_time() + WATCH_MICROSECONDS;
+  return (struct timespec){next / G_USEC_PER_SEC, next % G_USEC_PER_SEC * 1000};
+}
+
 static void *watch(void *data) {
   Watcher *watcher = data;
   pthread_mutex_lock(&watcher->lock);
@@ -42,9 +47,8 @@ static void *watch(void *data) {
       watcher->interrupted = true;
       Z3_interrupt(watcher->context);
     }
-    int64_t next = g_get_real_time() + WATCH_MICROSECONDS;
-    pthread_cond_timedwait(&watcher->closing, &watcher->lock,
-                           &(struct timespec){next / G_USEC_PER_SEC, next % G_USEC_PER_SEC * 1000});
+    struct timespec next = next_look();
+    pthread_cond_timedwait(&watcher->closing, &watcher->lock, &next);
   }
   pthread_mutex_unlock(&watcher->lock);
   return NULL;
@@ -91,4 +95,24 @@ bool watcher_end(Watcher *watcher) {
   bool interrupted = watcher->interrupted;
   pthread_mutex_unlock(&watcher->lock);
   return interrupted;
+}
+
+static void *delete_context(void *context) {
+  Z3_del_context(context);
+  return NULL;
+}
+
+void watcher_delete_context(Budget *budget, Z3_context context) {
+  pthread_t thread;
+  if (Z3_get_estimated_alloc_size() < LARGE_CONTEXT_BYTES ||
+      pthread_create(&thread, NULL, delete_context, context) != 0) {
+    Z3_del_context(context);
+    return;
+  }
+  do {
+    struct timespec next = next_look();
+    if (pthread_timedjoin_np(thread, NULL, &next) == 0)
+      return;
+  } while (!budget_spent(budget) || budget_state(budget) == BUDGET_MEMORY);
+  pthread_detach(thread);
 }

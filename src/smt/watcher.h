@@ -17,5 +17,9 @@ void watcher_free(Watcher *watcher);
 void watcher_begin(Watcher *watcher, double seconds);
 bool watcher_end(Watcher *watcher);
 
+// Z3_del_context, which can take many seconds and cannot be interrupted. So a large context is
+// deleted by another thread, which is left to it if the time runs out or the run is interrupted.
+void watcher_delete_context(Budget *budget, Z3_context context);
+
 // See smt_spent.
 bool watcher_budget_spent(Budget *budget);
