@@ -207,6 +207,21 @@ class Formulas(ProofCase):
         several = system("var s: 0..1 = any; action b { }")
         self.run_tense(2, "prove", "-", "-fEF s == 0", text=several)
 
+    def test_a_start_without_a_fair_path_is_the_error_that_check_reports(self):
+        text = system(
+            "var s: 0..2 = any; action a when s > 0 { s := 2; } fair s == 2; invariant s < 3;"
+        )
+        error = self.prove(1, text)["error"]
+        self.assertIn("no fair path", error["message"])
+        self.assertEqual(error, self.model(1, "check", "-", text=text)["error"])
+        self.assertEqual(self.prove(0, text.replace("any", "1"))["warnings"], [])
+
+    def test_fair_paths_that_are_beyond_a_short_search_get_a_warning(self):
+        for start in "0", "any":
+            text = system(f"var x: int = {start}; action a {{ x := x + 1; }} fair x > 0;")
+            (warning,) = self.prove(0, text)["warnings"]
+            self.assertIn("may have no fair path", warning["message"])
+
     def test_none_is_left_out_in_silence(self):
         self.run_tense(2, "prove", "-", "-psafe", "-fAF s == 2", text=CHAIN)
 

@@ -3,8 +3,8 @@
 #include "api/results.h"
 #include "check/check.h"
 #include "conform/conform.h"
+#include "prove/claims.h"
 #include "prove/goal.h"
-#include "prove/way_out.h"
 #include "report/result_text.h"
 #include "result/outcome.h"
 
@@ -78,8 +78,7 @@ static Status prove(tense_model *handle, Model *model, const CheckOptions *optio
                     Result **result) {
   if (!goal_takes_formulas(model, handle->diagnostics))
     return STATUS_BAD_INPUT;
-  *result = (model->flow ? prove_program
-                         : prove_model)(model, &(ProveOptions){.tireless = handle->timeout > 0});
+  *result = prove_claims(model, &(ProveOptions){.tireless = handle->timeout > 0});
   return STATUS_OK;
 }
 

@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 #include "cli/session.h"
 #include "prove/certificate.h"
+#include "prove/claims.h"
 #include "prove/goal.h"
-#include "prove/way_out.h"
 #include "report/proof_json.h"
 #include "report/result_text.h"
 
@@ -48,7 +48,7 @@ static bool asks_for_invariants(const Session *session) {
 
 static Result *analyse(Model *model, const CheckOptions *search) {
   Commission *commission = search->context;
-  Result *result = (model->flow ? prove_program : prove_model)(model, &commission->options);
+  Result *result = prove_claims(model, &commission->options);
   if (result && !result->fault && commission->certificate && !commission->unwritten)
     commission->unwritten = !certificate_write(commission->certificate, model, result->proof,
                                                commission->session->diagnostics);

@@ -1,6 +1,6 @@
 #include "program/least.h"
 
-#include <glib.h>
+#include "model/flow.h"
 
 // A descent from any input that satisfies the condition. `state` always holds one.
 typedef struct Descent {
@@ -71,6 +71,17 @@ static uint64_t distance_of(Range range, int64_t value) {
   if (range_is_bounded(range))
     return (uint64_t)value - (uint64_t)range.lo;
   return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+bool least_precedes(const Model *model, const int64_t *input, const int64_t *other) {
+  for (uint32_t slot = 0; slot < model->flow->input_count; slot++) {
+    if (input[slot] == other[slot])
+      continue;
+    Range range = terms_slot_range(model->terms, slot);
+    uint64_t own = distance_of(range, input[slot]), others = distance_of(range, other[slot]);
+    return own == others ? input[slot] > other[slot] : own < others;
+  }
+  return false;
 }
 
 static Range values_within(Range range, uint64_t distance) {

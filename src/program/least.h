@@ -18,6 +18,9 @@ static inline int64_t least_value(Range declared, Range part) {
   return range_is_bounded(declared) ? part.lo : CLAMP(0, part.lo, part.hi);
 }
 
+// Whether one input of a program comes before another.
+bool least_precedes(const Model *model, const int64_t *input, const int64_t *other);
+
 // The condition is a formula over the frame, and the solver's assertions count too; it gains none.
 // Only the listed slots of the state are written, with values of their ranges. All the queries
 // share what smt_allow has allowed.

@@ -121,27 +121,11 @@ static void add_path(Unfolder *unfolder, ProgramPath path) {
   paths->ends |= 1U << path.end;
 }
 
-// In the order of least.h.
-static bool precedes(const Model *model, const int64_t *input, const int64_t *other) {
-  for (uint32_t i = 0; i < model->flow->input_count; i++) {
-    int64_t a = input[i];
-    int64_t b = other[i];
-    if (a == b)
-      continue;
-    if (range_is_bounded(terms_slot_range(model->terms, i)))
-      return a < b;
-    int64_t minus_a = a < 0 ? a : -a;
-    int64_t minus_b = b < 0 ? b : -b;
-    return minus_a == minus_b ? a > b : minus_a > minus_b;
-  }
-  return false;
-}
-
 static void add_failure(Unfolder *unfolder, const Property *property, const ModelError *error,
                         const int64_t *input) {
   Paths *paths = unfolder->paths;
   PathFailure *known = paths_failure(paths, property, error);
-  if (known && !precedes(unfolder->model, input, known->input))
+  if (known && !least_precedes(unfolder->model, input, known->input))
     return;
   PathFailure failure = {property, error, unfolder->state.node, unfolder->path.steps,
                          .input = keep_input(unfolder, input)};

@@ -2,13 +2,6 @@
 
 #include "check/errors.h"
 
-static const Trace *keep(Docket *docket, Trace trace) {
-  Arena *arena = &docket->result->arena;
-  trace.start = arena_copy(arena, trace.start, model_slot_count(docket->model), sizeof(int64_t));
-  trace.actions = arena_copy(arena, trace.actions, trace.length, sizeof(uint32_t));
-  return trace.start && trace.actions ? arena_copy(arena, &trace, 1, sizeof trace) : NULL;
-}
-
 // The solver's numbers have no limit, so a run that the stepper cannot hold is no fault.
 static bool overflows(Docket *docket, const Trace *trace, Term last) {
   stepper_set(docket->stepper, trace->start);
@@ -33,7 +26,8 @@ static bool replays(Docket *docket, const Trace *trace, Term broken) {
 }
 
 const Trace *refute_sample(Docket *docket, Trace trace, Term broken) {
-  return replays(docket, &trace, broken) ? keep(docket, trace) : NULL;
+  return replays(docket, &trace, broken) ? trace_copy(&trace, docket->model, &docket->result->arena)
+                                         : NULL;
 }
 
 // Asks about frame 0.
@@ -135,7 +129,8 @@ static void report_start_error(Docket *docket, SmtFrame *frame) {
     choices[model->free_slots.items[i]] = found[model->free_slots.items[i]];
   StepOutcome outcome = fits ? start_from(docket, choices) : STEP_OVERFLOW;
   if (outcome == STEP_ERROR)
-    report_error(docket, ERROR_AT_START, NULL, keep(docket, (Trace){choices, .loop = NO_LOOP}));
+    report_error(docket, ERROR_AT_START, NULL,
+                 trace_copy(&(Trace){choices, .loop = NO_LOOP}, model, &docket->result->arena));
   else if (outcome == STEP_OVERFLOW)
     docket->overflowed = true;
   else

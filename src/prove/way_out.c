@@ -2,6 +2,7 @@
 
 #include "check/no_exit.h"
 #include "program/execute.h"
+#include "prove/prove.h"
 #include "prove/sample.h"
 
 enum { LONGEST_RUN = 1 << 18, MOST_STEPS = 1 << 21 };
@@ -52,14 +53,6 @@ static Truth prove_exit_unreached(Model *model) {
   return holds;
 }
 
-// Only a result that would otherwise confirm every claim is in doubt.
-static bool is_all_proved(const Result *result) {
-  for (uint32_t i = 0; i < result->verdict_count; i++)
-    if (result->verdicts[i].holds == TRUTH_UNKNOWN || verdict_contradicts(&result->verdicts[i]))
-      return false;
-  return !result->error && !result->fault && !result->cut_short;
-}
-
 static bool withdraw_proofs(Result *result) {
   Proof *proof = arena_copy(&result->arena, result->proof, 1, sizeof *proof);
   Attempt *attempts = arena_alloc(&result->arena, result->verdict_count + 1, sizeof *attempts);
@@ -74,17 +67,15 @@ static bool withdraw_proofs(Result *result) {
   return reported;
 }
 
-Result *prove_program(Model *model, const ProveOptions *options) {
-  Result *result = prove_model(model, options);
-  if (!result || !is_all_proved(result) || walks_to_exit(model))
-    return result;
+void way_out_confirm(Model *model, Result *result) {
+  if (walks_to_exit(model))
+    return;
   Truth unreached = prove_exit_unreached(model);
   Warning doubt = {WARNING_VACUOUS, "no run was found that reaches the exit, and there may be none",
                    NULL};
   if (unreached == TRUTH_FALSE)
-    return result;
+    return;
   if (unreached == TRUTH_TRUE ? !withdraw_proofs(result)
                               : !vector_push(model->budget, &result->warnings, doubt))
     result->cut_short = doubt.message;
-  return result;
 }

@@ -1,9 +1,8 @@
-// Proves a program's claims, and makes sure that they are not true merely for want of a run that
-// reaches the exit.
+// Makes sure that a program's claims are not true merely for want of a run that reaches the exit.
 #pragma once
 
-#include "prove/prove.h"
+#include "result/result.h"
 
-// As prove_model. If no run reaches the exit, the result has that model error; if that stays open,
-// it has a warning.
-Result *prove_program(Model *model, const ProveOptions *options);
+// For a result in which all is proved. If no run reaches the exit, it gets that model error; if
+// that stays open, a warning.
+void way_out_confirm(Model *model, Result *result);

@@ -28,6 +28,32 @@ static bool judge_errors(const Judge *judge, const json_t *report) {
   return true;
 }
 
+static bool is_unfair_start(const Node *node, const void *oracle) {
+  return node->distance == 0 && !((const Oracle *)oracle)->fair[node->id];
+}
+
+// An initial state without a fair path is looked for only once all is proved. Returns whether that
+// is the error.
+static bool judge_fairness(const Judge *judge, const json_t *report) {
+  const json_t *error = json_object_get(report, "error");
+  const char *message = json_string_value(json_object_get(error, "message"));
+  if (message && strstr(message, "no fair path")) {
+    Trail trail;
+    if (judge_follow(judge, "prove's unfair start", error, NULL, &trail))
+      judge_expect(judge, is_unfair_start(trail.end, judge->oracle), "prove blames a fair state");
+    trail_clear(&trail);
+    return true;
+  }
+  bool doubts = message || json_is_string(json_object_get(report, "cut_short")) ||
+                json_array_size(json_object_get(report, "warnings"));
+  const json_t *verdicts = json_object_get(report, "properties");
+  for (size_t i = 0; i < json_array_size(verdicts); i++)
+    doubts |= !json_is_true(json_object_get(json_array_get(verdicts, i), "holds"));
+  judge_expect(judge, doubts || !judge_nearest(judge, is_unfair_start, judge->oracle),
+               "prove confirms a model with a start that has no fair path");
+  return false;
+}
+
 static void judge_claim(const Judge *judge, const Answer *answer, const json_t *verdict,
                         bool fails) {
   g_autofree char *what = g_strdup_printf("prove, line %u", span_position(answer->decl->span).line);
@@ -46,7 +72,7 @@ void judge_prove(const Judge *judge, const json_t *report) {
   const char *fault = json_string_value(json_object_get(report, "fault"));
   if (!judge_expect(judge, !fault, "a fault in prove: %s", fault))
     return;
-  bool fails = judge_errors(judge, report);
+  bool fails = !judge_fairness(judge, report) && judge_errors(judge, report);
   const json_t *verdicts = json_object_get(report, "properties");
   size_t next = 0;
   for (int i = 0; i < judge->oracle->answer_count; i++)
