@@ -26,8 +26,9 @@ class Linear(LongCase):
 
     def test_terminal_among_many_assumptions(self):
         body = series("assume x != {next} + 1;")
-        self.run_on(0, program(body, "terminal pc == exit;"), "paths")
-        self.run_on(1, program(body + "assume x == 0;", "terminal pc == exit;"), "paths")
+        claim = f"terminal pc > {SIZE + 2};"
+        self.run_on(0, program(body, claim), "paths")
+        self.run_on(1, program(body + "assume x == 0;", claim), "paths")
 
     def test_many_failures(self):
         text = program("", series("ensure result > {i};"))
@@ -45,9 +46,9 @@ class Timeouts(LongCase):
                 text = f"system S {{ var x: int = 0; var y: int = 0; action a {{ x := x + 3 * y; }} {body} }}"
                 self.assertIn("the time ran out", self.run_on(3, text, "prove", "--timeout=0.5"))
 
-    def test_paths_within_one_step(self):
-        claims = series("invariant pc < 2 || x != a - {next};")
-        text = program(series("x := x + 1;"), claims)
+    def test_paths(self):
+        claims = series("invariant pc + x != {next} + 5;")
+        text = program(series("x := x - 1;"), claims)
         self.assertIn("the time ran out", self.run_on(3, text, "paths", "--timeout=0.5"))
 
 

@@ -74,17 +74,12 @@ static uint32_t explore(Comparison *comparison) {
   uint32_t most = comparison->options->most_states;
   budget_hold_back_time(budget);
   SpaceStatus status = search(inquiry, most);
-  SpaceCounts counts = space_counts(inquiry->space);
-  result->states = counts.states;
-  result->transitions = counts.transitions;
-  result->deadlocks = counts.deadlocks;
-  result->depth = counts.depth;
-  result->complete = status == SPACE_COMPLETE;
+  inquiry_record_figures(inquiry, status == SPACE_COMPLETE);
   if (status != SPACE_PAUSED && status != SPACE_COMPLETE)
     fall_short(comparison, space_obstacle(budget, status));
   else if (result->growth)
     fall_short(comparison, "the net is unbounded, so not all its markings can be compared");
-  else if (most && counts.states > most)
+  else if (most && result->states > most)
     fall_short(comparison, "the model has more states than were to be compared");
   else if (!most && status == SPACE_PAUSED)
     fall_short(comparison, "an 'int' may grow without bound, so only the states nearest to a start "
@@ -224,19 +219,11 @@ static void replay_mismatches(Comparison *comparison) {
 
 static bool prepare(Comparison *comparison) {
   Inquiry *inquiry = &comparison->inquiry;
-  const ConformOptions *options = comparison->options;
   if (!instances_gather(inquiry->model, &inquiry->result->arena, &comparison->instances))
     return false;
   comparison->conformance->instances = comparison->instances.items;
   comparison->conformance->instance_count = comparison->instances.count;
-  inquiry->stepper = stepper_new(inquiry->model);
-  inquiry->space =
-      space_new(inquiry->model, &(SpaceOptions){.threads = options->threads,
-                                                .keep_edges = true,
-                                                .keep_actions = true,
-                                                .progress = options->progress,
-                                                .progress_context = options->progress_context});
-  return inquiry->stepper && inquiry->space;
+  return inquiry_open(inquiry);
 }
 
 Result *conform_model(Model *model, Implementation *implementation, const ConformOptions *options) {
@@ -249,9 +236,12 @@ Result *conform_model(Model *model, Implementation *implementation, const Confor
   }
   conformance->black_box = options->black_box;
   result->conformance = conformance;
+  CheckOptions searching = {.threads = options->threads,
+                            .progress = options->progress,
+                            .progress_context = options->progress_context};
   Comparison comparison = {.inquiry = {.model = model,
-                                       .options = &(CheckOptions){.threads = options->threads},
-                                       .plan = &(Plan){.examiner = NULL},
+                                       .options = &searching,
+                                       .plan = &(Plan){.needs_edges = true, .needs_actions = true},
                                        .result = result},
                            .options = options,
                            .implementation = implementation,
@@ -265,8 +255,6 @@ Result *conform_model(Model *model, Implementation *implementation, const Confor
     compare(&comparison, most_states);
     replay_mismatches(&comparison);
   }
-  vector_free(model->budget, &comparison.inquiry.findings);
-  space_free(comparison.inquiry.space);
-  stepper_free(comparison.inquiry.stepper);
+  inquiry_close(&comparison.inquiry);
   return result;
 }

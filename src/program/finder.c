@@ -49,7 +49,7 @@ Finder *finder_new(Model *model, bool patient) {
   if (!finder)
     return NULL;
   *finder = (Finder){.model = model, .patience = patient ? PATIENCE : 1};
-  if (box_begin(&finder->box, model) && (finder->smt = smt_new(model->budget)) &&
+  if (box_begin(&finder->box, model) && (finder->smt = encoder_new_smt(model)) &&
       (finder->encoder = encoder_new(finder->smt, model)) &&
       (finder->frame = encoder_frame(finder->encoder, 0)))
     return finder;

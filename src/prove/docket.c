@@ -34,7 +34,7 @@ bool docket_open(Docket *docket, Model *model, const ProveOptions *options, Resu
   if (!add_errands(docket))
     return false;
   docket->stepper = stepper_new(model);
-  docket->smt = docket->stepper ? smt_new(model->budget) : NULL;
+  docket->smt = docket->stepper ? encoder_new_smt(model) : NULL;
   if (docket->smt && is_nonlinear_program(model))
     smt_expect_products(docket->smt);
   docket->encoder = docket->smt ? encoder_new(docket->smt, model) : NULL;

@@ -46,7 +46,7 @@ bool panel_init(Panel *panel, Model *model, const Lemma *conjectures, uint32_t c
   Budget *budget = model->budget;
   uint32_t slots = model_slot_count(model);
   *panel = (Panel){.model = model,
-                   .smt = smt_new(budget),
+                   .smt = encoder_new_smt(model),
                    .contenders = budget_alloc(budget, count, sizeof(Contender)),
                    .count = count,
                    .readers = budget_alloc(budget, slots, sizeof(IndexVector)),

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { TERMS_BETWEEN_POLLS = 256 };
+enum { TERMS_BETWEEN_POLLS = 256, LARGE_MODEL = 30000 };
 
 struct SmtFrame {
   Encoder *encoder;
@@ -30,6 +30,11 @@ struct Encoder {
 
 static bool is_due(size_t done) {
   return (done + 1) % TERMS_BETWEEN_POLLS == 0;
+}
+
+Smt *encoder_new_smt(const Model *model) {
+  size_t size = (size_t)terms_count(model->terms) + model_slot_count(model) + model->actions.count;
+  return (size < LARGE_MODEL ? smt_new : smt_new_large)(model->budget);
 }
 
 Encoder *encoder_new(Smt *smt, const Model *model) {

@@ -15,6 +15,9 @@ typedef struct Encoder Encoder;
 // One copy of the state's variables.
 typedef struct SmtFrame SmtFrame;
 
+// An Smt of the kind that suits the model's size. NULL if the budget refuses.
+Smt *encoder_new_smt(const Model *model);
+
 // NULL if the budget refuses.
 Encoder *encoder_new(Smt *smt, const Model *model);
 void encoder_free(Encoder *encoder);

@@ -16,6 +16,10 @@ typedef enum { SMT_UNSAT, SMT_SAT, SMT_UNKNOWN } SmtAnswer;
 
 // NULL if the budget refuses. Free whatever was made with an Smt before the Smt itself.
 Smt *smt_new(Budget *budget);
+
+// For formulas so large that Z3 may be slow to notice that the time is up (see deputy.h). Each
+// question costs a copy of its formulas. It cannot make an smt_query.
+Smt *smt_new_large(Budget *budget);
 void smt_free(Smt *smt);
 Z3_context smt_context(const Smt *smt);
 Budget *smt_budget(const Smt *smt);
@@ -42,12 +46,12 @@ uint64_t smt_work_done(const Smt *smt);
 // Tunes the solvers made from now on for a program's nonlinear arithmetic.
 void smt_expect_products(Smt *smt);
 
-// An incremental solver. It has no scopes: use assumptions. It may be asked
-// again after its work has run out, but not after the budget has.
+// An incremental solver, for the functions here and not for Z3's own. It has no scopes: use
+// assumptions. It may be asked again after its work has run out, but not after the budget has.
 Z3_solver smt_solver_new(Smt *smt);
 void smt_solver_free(Smt *smt, Z3_solver solver);
 
-// As Z3_solver_assert, which can take long and which the budget cannot stop.
+// Does nothing once the budget is spent.
 void smt_assert(Smt *smt, Z3_solver solver, Z3_ast formula);
 
 // Whether the assertions and the assumptions, which may be any formulas, can hold together. Always

@@ -1,10 +1,9 @@
 #include "smt/watcher.h"
 
 #include <glib.h>
-#include <pthread.h>
 #include <time.h>
 
-enum { WATCH_MICROSECONDS = 10000, LARGE_CONTEXT_BYTES = 64 << 20 };
+enum { WATCH_MICROSECONDS = 10000 };
 
 struct Watcher {
   Budget *budget;
@@ -34,11 +33,6 @@ static bool must_stop(const Watcher *watcher) {
          (watcher->deadline > 0 && seconds_on(watcher->clock) >= watcher->deadline);
 }
 
-static struct timespec next_look(void) {
-  int64_t next = g_get_real_time() + WATCH_MICROSECONDS;
-  return (struct timespec){next / G_USEC_PER_SEC, next % G_USEC_PER_SEC * 1000};
-}
-
 static void *watch(void *data) {
   Watcher *watcher = data;
   pthread_mutex_lock(&watcher->lock);
@@ -47,8 +41,9 @@ static void *watch(void *data) {
       watcher->interrupted = true;
       Z3_interrupt(watcher->context);
     }
-    struct timespec next = next_look();
-    pthread_cond_timedwait(&watcher->closing, &watcher->lock, &next);
+    int64_t next = g_get_real_time() + WATCH_MICROSECONDS;
+    pthread_cond_timedwait(&watcher->closing, &watcher->lock,
+                           &(struct timespec){next / G_USEC_PER_SEC, next % G_USEC_PER_SEC * 1000});
   }
   pthread_mutex_unlock(&watcher->lock);
   return NULL;
@@ -80,11 +75,11 @@ void watcher_free(Watcher *watcher) {
   budget_free(watcher->budget, watcher);
 }
 
-void watcher_begin(Watcher *watcher, double seconds) {
+void watcher_begin(Watcher *watcher, pthread_t worker, double seconds) {
   pthread_mutex_lock(&watcher->lock);
   watcher->watching = true;
   watcher->interrupted = false;
-  pthread_getcpuclockid(pthread_self(), &watcher->clock);
+  pthread_getcpuclockid(worker, &watcher->clock);
   watcher->deadline = seconds > 0 ? seconds_on(watcher->clock) + seconds : 0;
   pthread_mutex_unlock(&watcher->lock);
 }
@@ -95,24 +90,4 @@ bool watcher_end(Watcher *watcher) {
   bool interrupted = watcher->interrupted;
   pthread_mutex_unlock(&watcher->lock);
   return interrupted;
-}
-
-static void *delete_context(void *context) {
-  Z3_del_context(context);
-  return NULL;
-}
-
-void watcher_delete_context(Budget *budget, Z3_context context) {
-  pthread_t thread;
-  if (Z3_get_estimated_alloc_size() < LARGE_CONTEXT_BYTES ||
-      pthread_create(&thread, NULL, delete_context, context) != 0) {
-    Z3_del_context(context);
-    return;
-  }
-  do {
-    struct timespec next = next_look();
-    if (pthread_timedjoin_np(thread, NULL, &next) == 0)
-      return;
-  } while (!budget_spent(budget) || budget_state(budget) == BUDGET_MEMORY);
-  pthread_detach(thread);
 }

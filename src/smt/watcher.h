@@ -3,6 +3,7 @@
 
 #include "base/budget.h"
 
+#include <pthread.h>
 #include <z3.h>
 
 typedef struct Watcher Watcher;
@@ -11,15 +12,11 @@ typedef struct Watcher Watcher;
 Watcher *watcher_new(Budget *budget, Z3_context context);
 void watcher_free(Watcher *watcher);
 
-// Only between these two does it read the budget or interrupt. It also interrupts once the calling
-// thread has had that many seconds of processor time, unless that is 0. The second says whether it
+// Only between these two does it read the budget or interrupt. It also interrupts once the worker
+// has had that many seconds of processor time, unless that is 0. The second says whether it
 // has interrupted.
-void watcher_begin(Watcher *watcher, double seconds);
+void watcher_begin(Watcher *watcher, pthread_t worker, double seconds);
 bool watcher_end(Watcher *watcher);
-
-// Z3_del_context, which can take many seconds and cannot be interrupted. So a large context is
-// deleted by another thread, which is left to it if the time runs out or the run is interrupted.
-void watcher_delete_context(Budget *budget, Z3_context context);
 
 // See smt_spent.
 bool watcher_budget_spent(Budget *budget);

@@ -24,13 +24,17 @@ typedef struct Bench {
   Z3_solver solver;
 } Bench;
 
-static void equip(Bench *bench, Model *model) {
+static void equip_with(Bench *bench, Model *model, Smt *smt) {
   bench->model = model;
-  bench->smt = smt_new(&bench->budget);
+  bench->smt = smt;
   bench->encoder = encoder_new(bench->smt, model);
   bench->unroller = unroller_new(bench->encoder);
   bench->stepper = stepper_new(model);
   bench->solver = smt_solver_new(bench->smt);
+}
+
+static void equip(Bench *bench, Model *model) {
+  equip_with(bench, model, smt_new(&bench->budget));
 }
 
 static void unequip(Bench *bench) {
@@ -422,13 +426,50 @@ static void the_budget_stops_a_query(void) {
   close_bench(&bench);
 }
 
+static void go_large(Bench *bench) {
+  unequip(bench);
+  equip_with(bench, bench->model, smt_new_large(&bench->budget));
+}
+
+static void a_large_smt_gives_cores_and_values_in_the_callers_terms(void) {
+  Bench bench;
+  open_bench(&bench, "system S { var x: int = 0; invariant x == 7; }");
+  go_large(&bench);
+  Smt *smt = bench.smt;
+  Z3_context context = smt_context(smt);
+  Z3_ast on = Z3_mk_fresh_const(context, "on", Z3_mk_bool_sort(context));
+  Z3_ast spare = Z3_mk_fresh_const(context, "on", Z3_mk_bool_sort(context));
+  Z3_ast seven = frame_truth(at(&bench, 0), property(&bench, 0));
+  require(&bench, smt_implies(smt, on, seven));
+  Z3_ast assumptions[] = {spare, on, smt_not(smt, seven)};
+  int64_t x = 0;
+  CU_ASSERT_EQUAL_FATAL(smt_check(smt, bench.solver, assumptions, 2), SMT_SAT);
+  CU_ASSERT(frame_read(at(&bench, 0), &x) && x == 7);
+  CU_ASSERT_EQUAL_FATAL(smt_check(smt, bench.solver, assumptions, 3), SMT_UNSAT);
+  g_autoptr(GHashTable) core = smt_core(smt, bench.solver);
+  CU_ASSERT(g_hash_table_size(core) == 2 && !g_hash_table_contains(core, spare));
+  close_bench(&bench);
+}
+
+static void a_large_smt_is_stopped_by_its_work_and_by_the_budget(void) {
+  Bench bench;
+  open_bench(&bench, PIGEONS);
+  go_large(&bench);
+  smt_allow(bench.smt, 10000);
+  CU_ASSERT(house_pigeons(&bench) == SMT_UNKNOWN && smt_wants_work(bench.smt));
+  smt_allow(bench.smt, SMT_ANY_WORK);
+  budget_renew(&bench.budget, 0.03);
+  expect_stop(&bench, BUDGET_TIME);
+  close_bench(&bench);
+}
+
 static void the_processors_clock_stops_a_query(void) {
   Bench bench;
   open_bench(&bench, PIGEONS);
   require(&bench, frame_typed(at(&bench, 0)));
   require(&bench, frame_truth(at(&bench, 0), property(&bench, 0)));
   Watcher *watcher = watcher_new(&bench.budget, smt_context(bench.smt));
-  watcher_begin(watcher, 0.02);
+  watcher_begin(watcher, pthread_self(), 0.02);
   CU_ASSERT_EQUAL(Z3_solver_check(smt_context(bench.smt), bench.solver), Z3_L_UNDEF);
   CU_ASSERT(watcher_end(watcher));
   CU_ASSERT_FALSE(budget_spent(&bench.budget));
@@ -477,4 +518,6 @@ UNIT_MAIN(UNIT_TEST(random_models_mean_what_the_stepper_does),
           UNIT_TEST(hints_are_valid_and_make_counts_easy),
           UNIT_TEST(work_is_limited_and_the_same_on_any_thread),
           UNIT_TEST(the_budget_stops_a_query), UNIT_TEST(the_processors_clock_stops_a_query),
+          UNIT_TEST(a_large_smt_gives_cores_and_values_in_the_callers_terms),
+          UNIT_TEST(a_large_smt_is_stopped_by_its_work_and_by_the_budget),
           UNIT_TEST(a_refusal_is_never_an_answer))
