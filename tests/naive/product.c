@@ -5,7 +5,7 @@
 #include "lower/load.h"
 #include "program/slice_source.h"
 #include "prove/certificate.h"
-#include "prove/prove.h"
+#include "prove/claims.h"
 #include "report/concolic_view.h"
 #include "report/paths_view.h"
 #include "report/result_json.h"
@@ -27,7 +27,8 @@ static void call_product(void *context) {
   Call *call = context;
   CheckOptions options = {.threads = call->invocation.threads};
   if (call->invocation.prove)
-    call->result = prove_model(call->model, &provers[call->invocation.prove]);
+    call->result = (call->model->flow ? prove_model : prove_claims)(
+        call->model, &provers[call->invocation.prove]);
   else
     call->result = (call->invocation.check ? check_model : explore_model)(call->model, &options);
 }
