@@ -73,7 +73,7 @@ static int compare_steps(Model *model, GRand *random) {
   size_t length = 0;
   Script script = script_new(open_memstream(&text, &length), model, &symbols);
   g_autoptr(GString) expected = g_string_new(NULL);
-  script_print(&script, "(set-logic %s)\n", script_logic(model));
+  script_print(&script, "(set-logic %s)\n", script.symbols->logic);
   define_step(&script);
   int taken = ask_walk(&script, random, expected);
   CU_ASSERT_EQUAL(fclose(script.out), 0);
