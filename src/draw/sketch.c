@@ -1,6 +1,6 @@
 #include "draw/sketch.h"
 
-#include "base/dice.h"
+#include "base/hash.h"
 #include "base/order.h"
 #include "model/stepper.h"
 #include "report/playback.h"
@@ -27,7 +27,7 @@ typedef struct SketchKey {
 } SketchKey;
 
 static uint32_t slot_hash(uint32_t slot, int64_t value) {
-  return (uint32_t)dice_roll(&(uint64_t){(uint64_t)value + ((uint64_t)slot << 40)});
+  return (uint32_t)hash_mix(hash_mix(0, slot), (uint64_t)value);
 }
 
 static SketchKey key_of(const Sketch *sketch, const int64_t *values) {
@@ -79,11 +79,10 @@ static StepOutcome fire(Sketcher *sketcher, uint32_t action) {
 }
 
 // Puts the stepper in the state, and returns its key.
-static SketchKey visit(Sketcher *sketcher, size_t state) {
-  const int64_t *values = sketcher->sketch->states.items[state].values;
-  stepper_set(sketcher->stepper, values);
-  return (SketchKey){values, model_slot_count(sketcher->model),
-                     sketcher->sketch->states.items[state].hash};
+static SketchKey visit(Sketcher *sketcher, size_t number) {
+  const SketchState *state = &sketcher->sketch->states.items[number];
+  stepper_set(sketcher->stepper, state->values);
+  return (SketchKey){state->values, model_slot_count(sketcher->model), state->hash};
 }
 
 static uint32_t admit_key(Sketcher *sketcher, SketchKey key) {
@@ -96,6 +95,8 @@ static uint32_t admit_key(Sketcher *sketcher, SketchKey key) {
     sketcher->turned_away = true;
     return NOT_SKETCHED;
   }
+  if (must_stop(sketcher))
+    return NOT_SKETCHED;
   number = (uint32_t)sketch->states.count;
   SketchState state = {
       .values = arena_copy(&sketch->arena, key.values, key.slots, sizeof *key.values),

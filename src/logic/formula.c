@@ -1,6 +1,7 @@
 #include "logic/formula.h"
 
 #include "base/arena.h"
+#include "base/hash.h"
 #include "base/vector.h"
 
 #include <assert.h>
@@ -47,10 +48,8 @@ const FormulaNode *formula_node(const Formulas *formulas, Formula formula) {
 }
 
 static size_t hash_node(const FormulaNode *node) {
-  const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
-  uint64_t hash = ((uint64_t)node->left << 32 | node->right) * golden;
-  hash = ((hash ^ hash >> 32) + node->op + (node->text ? g_str_hash(node->text) : 0)) * golden;
-  return hash >> 32;
+  uint64_t hash = hash_mix(hash_mix(0, node->left), (uint64_t)node->op << 32 | node->right);
+  return node->text ? hash_mix(hash, g_str_hash(node->text)) : hash;
 }
 
 // Where the node is, or else where it belongs.

@@ -1,5 +1,6 @@
 #include "logic/tuples.h"
 
+#include "base/hash.h"
 #include "base/order.h"
 
 #include <stdlib.h>
@@ -45,12 +46,12 @@ Tuple tuple_of(Tuples *tuples, const uint32_t *items, size_t count) {
   if (count == 0 || !make_room(tuples))
     return TUPLE_EMPTY;
   TupleView view = {.items = items, .count = (uint32_t)count};
-  uint64_t hash = count;
+  uint64_t hash = hash_mix(0, count);
   for (size_t i = 0; i < count; i++) {
-    hash = (hash ^ hash >> 29 ^ items[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    hash = hash_mix(hash, items[i]);
     view.summary |= UINT64_C(1) << items[i] % 64;
   }
-  view.hash = (uint32_t)(hash >> 32);
+  view.hash = (uint32_t)hash;
   Tuple *slot = find_slot(tuples, &view);
   if (!*slot) {
     view.items = arena_copy(&tuples->arena, items, count, sizeof *items);

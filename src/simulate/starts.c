@@ -40,8 +40,7 @@ static bool overwrites_choice(const Model *model, uint32_t slot) {
   for (uint32_t i = 0; i < model->start.update_count; i++) {
     const Update *update = &model->start.updates[i];
     const TermNode *value = term_node(model->terms, update->value);
-    if (update->indexed ||
-        (update->slot == slot && (value->op != TERM_SLOT || value->detail != slot)))
+    if (update->slot == slot && (value->op != TERM_SLOT || value->detail != slot))
       return true;
   }
   return false;
