@@ -201,6 +201,12 @@ class Pictures(GraphCase):
             self.assertEqual([t for _, t in groups(picture, kind).values()], [weight], kind)
         self.assertEqual(groups(picture, "transition")["t0"][1], ["t", "when a + b != c"])
 
+    def test_what_never_changes_goes_to_the_caption(self):
+        text = "system S { var a: array[0..12] of 0..1; action up { a[5] := 1; } }"
+        picture = self.draw(0, text)
+        self.assertEqual(groups(picture, "state")["s1"][1], ["s1", "a[5] = 1"])
+        self.assertIn("a[4] = 0, a[6] = 0", caption(picture))
+
     def test_a_long_guard_is_cut(self):
         text = "net N { place p; transition t: -> p when forall i in 1..20: p != i; }"
         lines = groups(self.draw(0, text, "--net"), "transition")["t0"][1]

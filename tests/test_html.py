@@ -80,6 +80,18 @@ class Html(Case):
         hosts = set(re.findall(r"https?://([\w.]+)", page.text))
         self.assertEqual(hosts, {"www.w3.org"}, "only the names of XML namespaces")
 
+    def test_shapes_name_the_parts_of_a_state(self):
+        text = """system S { type C = enum { red, green }; var a: array[C] of bool;
+          var b: array[2..3] of bool; var q: queue[1] of C; invariant len(q) == 0; }"""
+        self.assertEqual(
+            dict(self.page(0, "check", "-", text=text).data["models"][0]["shape"]["fields"]),
+            {
+                "a": {"element": {}, "indices": ["red", "green"]},
+                "b": {"element": {}, "first": 2},
+                "q": {"element": {}, "set": False},
+            },
+        )
+
     def test_names_add_no_markup(self):
         plain = [tag["tag"] for tag in self.page(0, "check", "specs/spring.mc").tags]
         for text in (HOSTILE_KRIPKE, HOSTILE_NET):

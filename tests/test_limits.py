@@ -161,6 +161,12 @@ class Length(Confined):
         self.accept(1, text, "check", "--html", self.folder / "a.html")
         self.assertIn("have too many", (self.folder / "a.html").read_text())
 
+    def test_explanation_of_a_long_kripke_structure(self):
+        chain = series("state s{next}; s{i} -> s{next};")
+        text = f"kripke K {{ state s0 {{p}}; init s1; {chain} check !EF p; }}"
+        said = self.accept(0, text, "explain", "-j1", "--state", "s0")
+        self.assertIn("Why s0 does not satisfy it", said)
+
     def test_many_recurrences(self):
         text = series("G F p{i}", between=" && ")
         self.assertIn("too large", self.accept(3, text, "ltl", "--sat"))

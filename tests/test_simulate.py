@@ -103,6 +103,17 @@ class Prompt(Simulation):
         model = self.file("kripke K { state a; state b; init a; a -> a, b; b -> b; fair a; }")
         self.assertIn("no fair path starts here", self.talk(3, [model], "step b", "AG a").stdout)
 
+    def test_lists_of_commands_starts_and_steps(self):
+        model = self.file("system S { var x: 0..2 = any; action a when x > 0 { x := x - 1; } }")
+        said = self.talk(0, [model], "start", "start 3", "a", "back", "trace", "help").stdout
+        self.assertRegex(said, r"1 +x = 0\n +2 +x = 1\n +3 +x = 2\n")
+        self.assertIn("1  a           x = 1\n  you are at 0\n", said)
+        self.assertRegex(said, r"\n  goto N \| end +goes to that step")
+
+    def test_a_kripke_edge_goes_by_its_target(self):
+        said = self.talk(0, ["specs/tutorial/spring.mc"], "step s2", "step overstretch -> s3")
+        self.assertIn("2  overstretch   s3", said.stdout)
+
     def test_mistakes_do_not_end_it(self):
         mistakes = {
             "hedl": "| ^~~~ did you mean 'held'?",
