@@ -16,11 +16,11 @@ bool cache_init(LabelCache *cache, const LabelOptions *options) {
   cache->options = options;
   cache->spare_count = CLAMP(affordable, FEWEST_SPARES, MOST_SPARES);
   cache->label_count = formulas_count(options->formulas);
-  cache->labels = budget_alloc(options->budget, cache->label_count, sizeof(Label));
+  cache->labels = budget_alloc(options->budget, cache->label_count, sizeof(CachedSets));
   return cache->labels != NULL;
 }
 
-static void drop_sets(Budget *budget, Label *label) {
+static void drop_sets(Budget *budget, CachedSets *label) {
   for (Estimate estimate = ESTIMATE_LOWER; estimate <= ESTIMATE_UPPER; estimate++) {
     budget_free(budget, label->sets[estimate]);
     budget_free(budget, label->at_roots[estimate]);
@@ -48,7 +48,7 @@ Estimate cache_side(const LabelCache *cache, Literal literal, Estimate estimate)
 }
 
 static bool has_sets(const LabelCache *cache, Formula formula) {
-  const Label *label = &cache->labels[formula];
+  const CachedSets *label = &cache->labels[formula];
   return label->sets[ESTIMATE_LOWER] &&
          label->sets[cache_side(cache, (Literal){formula, true}, ESTIMATE_UPPER)];
 }
@@ -72,7 +72,7 @@ void cache_expect(LabelCache *cache, Formula formula) {
   assert(formula < cache->label_count);
   const FormulaNode *node = node_of(cache, formula);
   assert(!node->needs_path);
-  Label *label = &cache->labels[formula];
+  CachedSets *label = &cache->labels[formula];
   if (label_is_constant(formula) || label->uses++ || has_sets(cache, formula))
     return;
   if (node->propositional) // a refusal here only shortens a batch
@@ -82,7 +82,7 @@ void cache_expect(LabelCache *cache, Formula formula) {
 
 static void keep_as_spare(LabelCache *cache, Formula formula) {
   Formula *place = &cache->spares[cache->next_spare++ % cache->spare_count];
-  Label *oldest = &cache->labels[*place];
+  CachedSets *oldest = &cache->labels[*place];
   oldest->spare = false;
   if (!oldest->uses)
     drop_sets(cache->options->budget, oldest);
@@ -93,7 +93,7 @@ static void keep_as_spare(LabelCache *cache, Formula formula) {
 void cache_release(LabelCache *cache, Formula formula) {
   if (label_is_constant(formula))
     return;
-  Label *label = &cache->labels[formula];
+  CachedSets *label = &cache->labels[formula];
   assert(label->uses > 0);
   if (--label->uses)
     return;
@@ -111,7 +111,7 @@ bool cache_label_propositions(LabelCache *cache, Formula first) {
   uint32_t count = 0;
   bool labelled = true;
   for (Formula formula = first;; formula = cache->awaited.items[cache->next_awaited++]) {
-    Label *label = &cache->labels[formula];
+    CachedSets *label = &cache->labels[formula];
     if (label->uses && !label->sets[ESTIMATE_LOWER]) {
       batch[count] = formula;
       label->sets[ESTIMATE_LOWER] = sets[count] =

@@ -9,16 +9,16 @@ enum { MOST_SPARES = 1024 };
 
 // The sets are by Estimate. Where the two must agree, the lower stands for both. A formula that has
 // uses and lacks a set holds one use of each of its operands.
-typedef struct Label {
+typedef struct CachedSets {
   uint64_t *sets[2];
   uint64_t *at_roots[2]; // of an A or E that needs an automaton
   uint32_t uses;
   bool spare;
-} Label;
+} CachedSets;
 
 typedef struct LabelCache {
   const LabelOptions *options;
-  Label *labels; // by formula
+  CachedSets *labels; // by formula
   uint32_t label_count;
   IndexVector awaited; // propositions, in the order in which they will be needed
   size_t next_awaited;

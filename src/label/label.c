@@ -196,7 +196,7 @@ static uint64_t *label_compound(Labeller *labeller, Formula formula, Estimate si
 
 // One of the sets of an expected formula that is not a constant.
 static const uint64_t *compute(Labeller *labeller, Formula formula, Estimate side) {
-  Label *label = &labeller->cache.labels[formula];
+  CachedSets *label = &labeller->cache.labels[formula];
   assert(label->uses > 0);
   if (label->sets[side] || budget_spent(labeller->options.budget))
     return label->sets[side];
@@ -216,7 +216,7 @@ static uint64_t *intersect(const Labeller *labeller, const Literal *literals, si
   uint64_t *set = complemented(labeller, bitset_new(labeller->options.budget, states));
   for (size_t i = 0; set && i < count; i++) {
     Literal literal = literals[i];
-    const Label *label = &labeller->cache.labels[literal.formula];
+    const CachedSets *label = &labeller->cache.labels[literal.formula];
     if (!label_is_constant(literal.formula))
       set_restrict(set, label->sets[cache_side(&labeller->cache, literal, estimate)], literal.value,
                    states);
@@ -248,7 +248,7 @@ uint64_t *labeller_states(Labeller *labeller, const Literal *literals, size_t co
 // A set that is right about this state, if not about others.
 static const uint64_t *compute_for(Labeller *labeller, Formula formula, Estimate side,
                                    StateId state) {
-  Label *label = &labeller->cache.labels[formula];
+  CachedSets *label = &labeller->cache.labels[formula];
   if (label->sets[side] || state >= labeller->options.graph->roots ||
       !label_needs_automaton(labeller->options.formulas, formula))
     return compute(labeller, formula, side);
