@@ -72,6 +72,8 @@ class Ltl(Case):
             (["specs/mutex.mc"], "takes a formula, and not a model"),
             (["GFp"], "write GF p for the formula"),
             (["pUq"], "write p U q for the formula"),
+            (["F FALSE"], "write false for the constant"),
+            (["p", "--equiv", "True"], "write true for the constant"),
             (["s |= p"], "no model"),
             (["p U"], "error"),
             (["G", "p"], "quotes"),

@@ -52,6 +52,12 @@ size_t name_prefix(const char *text) {
   return (size_t)(end - text);
 }
 
+const char *name_as_constant(const char *word) {
+  if (!g_ascii_strcasecmp(word, "true"))
+    return "true";
+  return g_ascii_strcasecmp(word, "false") ? NULL : "false";
+}
+
 static bool is_plain(const char *name) {
   return *name && !name[name_prefix(name)] && !g_strv_contains(RESERVED, name);
 }

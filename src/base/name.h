@@ -14,6 +14,9 @@ char *name_compose(const char *text, size_t length);
 // The length in bytes of the unquoted name that starts the NUL-terminated, valid UTF-8 text, or 0.
 size_t name_prefix(const char *text);
 
+// "true" or "false" for a word that may be meant as one, such as `TRUE`; otherwise NULL.
+const char *name_as_constant(const char *word);
+
 // Appends the name as a model would have to write it: in double quotes if it is reserved or lacks a
 // name's form, and there with `\"` for a quote and `\\` for a backslash.
 void name_append(GString *out, const char *name);

@@ -57,6 +57,8 @@ void report_unknown(Lowering *lw, Ident name, const char *noun) {
   scope_suggest(&lw->sema, name.name, &lw->suggestions);
   if (lw->context.mode == MODE_PROPERTY)
     suggest_space(lw, name.name);
+  if (name_as_constant(name.name))
+    lowering_hint(lw, "write '%s'", name_as_constant(name.name));
   if (action)
     lowering_hint(lw, "that is an action; a property can say enabled(%s) or fires(%s)", name.name,
                   name.name);

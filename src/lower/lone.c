@@ -27,8 +27,7 @@ static Formula refuse(const Lone *lone, Span span, const char *message, const ch
 static void refuse_run_together(const Lone *lone, const Expr *expr) {
   Span span = expr->span;
   Name name = expr->name;
-  if (!strpbrk(name, "FGXUWR") ||
-      memchr(span.source->text + span.start, '"', span.end - span.start))
+  if (!strpbrk(name, "FGXUWR"))
     return;
   g_auto(GStrv) parts = g_regex_split_simple(
       "^(?!Go$)(?:([AE]?[FGX]+)|([FGX]*\\p{Ll}\\d*)([UWR][FGX]*))(\\p{Ll}\\d*)$", name, 0, 0);
@@ -43,8 +42,23 @@ static void refuse_run_together(const Lone *lone, const Expr *expr) {
                    spaced->str, name);
 }
 
+// Other tools write `TRUE` and `False`. As a proposition, `FALSE` would be satisfiable.
+static void refuse_constant(const Lone *lone, const Expr *expr) {
+  const char *constant = name_as_constant(expr->name);
+  if (!constant)
+    return;
+  diagnostics_error(lone->syntax.diagnostics, expr->span, "'%s' could be a constant or a name",
+                    expr->name);
+  diagnostics_hint(lone->syntax.diagnostics, "write %s for the constant, or \"%s\" for the name",
+                   constant, expr->name);
+}
+
 static Formula lower_name(Lone *lone, const Expr *expr) {
-  refuse_run_together(lone, expr);
+  Span span = expr->span;
+  if (!memchr(span.source->text + span.start, '"', span.end - span.start)) {
+    refuse_run_together(lone, expr);
+    refuse_constant(lone, expr);
+  }
   uint32_t number = name_number(expr->name);
   if (!vector_reserve(lone->budget, &lone->leaves, number + 1))
     return FORMULA_FALSE;
