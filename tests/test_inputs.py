@@ -114,6 +114,33 @@ class Inputs(Case):
         ):
             self.refused(cure, "check", self.file("m.mc", MODEL), "-f", formula)
 
+    def test_other_notations_get_their_cure(self):
+        for formula, cure in (
+            ("x' ~> x > 0", "'G (p -> F q)'"),
+            ("x' --> x > 0", "'G (p -> F q)'"),
+            ("G x /= 1", "'!='"),
+            ("G x =< 1", "'<='"),
+            (r"\Box x'", "LaTeX"),
+            ("always x'", "written 'G'"),
+            ("x' until x > 0", "written 'U'"),
+            ("G x mod 2 == 0", "written '%'"),
+            ("G TRUE", "write 'true'"),
+            ("safe: G x'", "just the formula"),
+            ("LTLSPEC G x'", "just the formula"),
+        ):
+            self.refused(cure, "check", self.file("m.mc", MODEL), "-f", formula)
+        self.file("n.pnml", NET)
+        for text, cure in (
+            ("-- A bit.\nsystem S {}", "a comment starts with '//'"),
+            ('import "n.pnml";', "net N from"),
+            ("system S { bool b; }", "'var x: bool;'"),
+            ("system S { var b[2]: bool; }", "an array is written"),
+            ("system S { var x: 0..1; init x == 1; }", "a variable starts as in"),
+            ("kripke K { state a {p}, b {q}; }", "one 'state' for each"),
+            ("kripke K { state a {!p}; }", "that are true there"),
+        ):
+            self.refused(cure, "check", self.file("m.mc", text))
+
     def test_what_is_not_a_model(self):
         for content, cause in (
             (MODEL.encode("utf-16"), "looks like UTF-16"),

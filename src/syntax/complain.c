@@ -33,7 +33,7 @@ static const char *describe(Reader *reader, const Token *token) {
 
 // ---- Tokens that are wrong wherever they stand ----
 
-static void complain_of_character(Reader *reader, const Token *token) {
+static void complain_of_character(Reader *reader, const Token *token, const bool *expected) {
   static const struct {
     const char *characters, *hint;
   } HINTS[] = {
@@ -79,16 +79,19 @@ static void complain_of_character(Reader *reader, const Token *token) {
     return;
   }
   reader_error(reader, token->span, "unexpected character %s", describe(reader, token));
-  for (size_t i = 0; i < G_N_ELEMENTS(HINTS); i++)
+  const char *hint = cure_for_stray(&reader->filter, expected);
+  for (size_t i = 0; !hint && i < G_N_ELEMENTS(HINTS); i++)
     if (g_utf8_strchr(HINTS[i].characters, -1, c))
-      reader_hint(reader, "%s", HINTS[i].hint);
+      hint = HINTS[i].hint;
+  if (hint)
+    reader_hint(reader, "%s", hint);
 }
 
-static bool complain_of_spelling(Reader *reader, const Token *token) {
+static bool complain_of_spelling(Reader *reader, const Token *token, const bool *expected) {
   Span span = token->span;
   switch (token->kind) {
   case T_STRAY:
-    complain_of_character(reader, token);
+    complain_of_character(reader, token, expected);
     return true;
   case T_OPEN_COMMENT:
     span.end = span.start + 2;
@@ -259,7 +262,7 @@ static bool complain_of_omission(Reader *reader, const bool *expected) {
 static void complain(Reader *reader, const bool *expected) {
   const Filter *filter = &reader->filter;
   const Token *token = &filter->current;
-  if (complain_of_spelling(reader, token) || complain_of_reserved(reader, expected) ||
+  if (complain_of_spelling(reader, token, expected) || complain_of_reserved(reader, expected) ||
       complain_of_leader(reader) || complain_of_omission(reader, expected))
     return;
   reader_error(reader, token->span, "expected %s, found %s", list_expected(reader, expected),

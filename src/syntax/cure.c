@@ -6,6 +6,47 @@ static bool touches(const Token *first, const Token *second) {
   return first->span.end == second->span.start;
 }
 
+// Whether the text at the token, or from the token that it touches, begins so.
+static bool spells(const Filter *filter, const char *text) {
+  return g_str_has_prefix(token_text(&filter->current), text) ||
+         (touches(&filter->previous, &filter->current) && filter->previous.span.end &&
+          g_str_has_prefix(token_text(&filter->previous), text));
+}
+
+// The cure for an operator of another notation, or NULL.
+static const char *foreign_operator(const Filter *filter, const bool *expected) {
+  static const char LEADS_TO[] = "'p leads to q' is written 'G (p -> F q)'";
+  static const char UNEQUAL[] = "'not equal' is written '!='";
+  static const struct {
+    const char *text, *hint;
+  } SYMBOLS[] = {{"~>", LEADS_TO},
+                 {"-->", LEADS_TO},
+                 {"--", "a comment starts with '//'"},
+                 {"/=", UNEQUAL},
+                 {"~=", UNEQUAL},
+                 {"=<", "write '<='"},
+                 {"<?xml", "a PNML file is read by 'net N from \"model.pnml\" { ... }'"}},
+    PREFIXES[] = {{"always", "'always' is written 'G'"},
+                  {"eventually", "'eventually' is written 'F'"}},
+    INFIXES[] = {{"until", "'until' is written 'U'"},
+                 {"V", "'release' is written 'R'"},
+                 {"implies", "'implies' is written '->'"},
+                 {"iff", "'iff' is written '<->'"},
+                 {"xor", "'p xor q' is written '!(p <-> q)'"},
+                 {"mod", "'mod' is written '%'"},
+                 {"div", "'div' is written '/'"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(SYMBOLS); i++)
+    if (spells(filter, SYMBOLS[i].text))
+      return SYMBOLS[i].hint;
+  for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++)
+    if (filter->current.name && !g_strcmp0(filter->previous.name, PREFIXES[i].text))
+      return PREFIXES[i].hint;
+  for (size_t i = 0; i < G_N_ELEMENTS(INFIXES); i++)
+    if (!expected[T_NAME] && !g_strcmp0(filter->current.name, INFIXES[i].text))
+      return INFIXES[i].hint;
+  return NULL;
+}
+
 // The cure for a habit from another language, or NULL.
 static const char *foreign_habit(const Filter *filter, const bool *expected) {
   const Token *token = &filter->current;
@@ -87,12 +128,24 @@ static const char *misread_word(const Filter *filter, const bool *expected) {
 }
 
 // The cure for a declaration that has been guessed at, or NULL.
-static const char *guessed_form(const Filter *filter) {
+static const char *guessed_form(const Filter *filter, const bool *expected) {
   const Token *token = &filter->current;
   int declaration = filter->declaration;
+  bool labelled = token->kind == ':' || token->kind == T_LETTERS;
+  if (expected[T_END] && declaration == T_CHECK && labelled && filter->previous.kind == T_NAME)
+    return "give just the formula, with no keyword or name before it";
+  if (token->kind == T_NOT && declaration == T_STATE)
+    return "list only the propositions that are true there";
   if (filter->brackets[filter->depth].holds >= HOLDS_DECLARATIONS) {
     if (token->kind == ':' && declaration == T_STATE)
       return "its propositions go in braces, as in 'state s {p, q};'";
+    if (token->kind == ',' && declaration == T_STATE)
+      return "write one 'state' for each set of propositions";
+    if (token->kind == '[' && declaration == T_VAR && expected[':'])
+      return "an array is written 'var a: array[0..2] of bool'";
+    if (declaration == T_INIT &&
+        (token->kind == '=' || token->kind == T_ASSIGN || spells(filter, "==")))
+      return "a variable starts as in 'var x: 0..3 = 1;', or is set in 'init { x := 1; }'";
     if (token->kind == ':' && declaration == T_PLACE)
       return "a marking is written 'place p = 1'";
     if (token->kind == ',' && declaration == T_FAIR)
@@ -113,13 +166,23 @@ static const char *guessed_form(const Filter *filter) {
 const char *cure_for_token(const Filter *filter, const bool *expected) {
   const char *hint = foreign_habit(filter, expected);
   hint = hint ? hint : misread_word(filter, expected);
-  return hint ? hint : guessed_form(filter);
+  hint = hint ? hint : foreign_operator(filter, expected);
+  return hint ? hint : guessed_form(filter, expected);
+}
+
+const char *cure_for_stray(const Filter *filter, const bool *expected) {
+  const char *text = token_text(&filter->current);
+  if (text[0] == '\\' && g_ascii_isalpha(text[1]) && g_ascii_isalpha(text[2]))
+    return "in place of LaTeX or TLA+ commands, write G, F, X, U, !, &&, ||, -> or in";
+  return text[0] == '~' ? foreign_operator(filter, expected) : NULL;
 }
 
 const char *cure_for_leader(const Token *word) {
   if (word->keyword == T_STRENGTH)
     return "write 'fair weak a;' or 'fair strong a;'";
   g_autofree char *name = g_ascii_strdown(word->name, -1);
+  if (g_strv_contains((const char *const[]){"bool", "int", "byte", NULL}, name))
+    return "a variable is declared as in 'var x: bool;'";
   const char *const claims[] = {"ltl", "ctl", "spec", "ltlspec", "ctlspec", "property", NULL};
   return g_strv_contains(claims, name) ? "a temporal property is written 'check name: f;'" : NULL;
 }

@@ -9,5 +9,8 @@
 // A static hint, or NULL. `expected` tells which kinds of token would have been accepted.
 const char *cure_for_token(const Filter *filter, const bool *expected);
 
+// The same for a character that is no token, where the text around it tells more than it does.
+const char *cure_for_stray(const Filter *filter, const bool *expected);
+
 // The same for a word that stands where a declaration should start.
 const char *cure_for_leader(const Token *word);
