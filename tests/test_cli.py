@@ -77,6 +77,8 @@ class Usage(Case):
 
     def test_bad_options(self):
         self.refused(["check", TASK, "--timout=1"], "did you mean '--timeout'?")
+        self.refused(["check", TASK, "-json"], "did you mean '--json'?")
+        self.refused(["check", TASK, "–f", "G true"], "starts with a dash")
         self.refused(["check", TASK, "-x"], "'-x'")
         self.refused(["check", TASK, "-p"], "needs a value")
         self.refused(["check", TASK, "--json=yes"], "takes no value")

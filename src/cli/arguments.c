@@ -33,7 +33,19 @@ static const Command *find_command(const char *name, Diagnostics *diagnostics) {
   return NULL;
 }
 
+// Word processors and slides turn the hyphens of an option into a dash.
+static bool refuse_dash(const char *word, Diagnostics *diagnostics) {
+  if (!g_regex_match_simple("^(–|—|−)-?[A-Za-z]", word, G_REGEX_RAW, 0) ||
+      g_file_test(word, G_FILE_TEST_EXISTS))
+    return false;
+  diagnostics_error(diagnostics, (Span){0}, "'%s' starts with a dash, and not a hyphen", word);
+  diagnostics_hint(diagnostics, "type the '-' or '--' of an option again");
+  return true;
+}
+
 static bool take_operand(Arguments *arguments, const char *word, Diagnostics *diagnostics) {
+  if (refuse_dash(word, diagnostics))
+    return false;
   if (!arguments->command && g_str_equal(word, "help"))
     return arguments->help = true;
   if (!arguments->command)
@@ -178,6 +190,17 @@ static void describe_options(GString *letters, GArray *words, unsigned sets) {
   }
 }
 
+// getopt would take `-json` for `-j son`. The word may be NULL.
+static bool refuse_lone_hyphen(const char *word, Diagnostics *diagnostics) {
+  for (const Option *option = options; word && *word == '-' && option->name; option++)
+    if (g_str_equal(word + 1, option->name)) {
+      refuse_option(word, 0, diagnostics);
+      diagnostics_hint(diagnostics, "did you mean '-%s'?", word);
+      return true;
+    }
+  return false;
+}
+
 // Collects in `given` the options that were used, since the command may come after them.
 static bool read_words(Arguments *arguments, int argc, char **argv, GPtrArray *given,
                        Diagnostics *diagnostics) {
@@ -186,7 +209,12 @@ static bool read_words(Arguments *arguments, int argc, char **argv, GPtrArray *g
   describe_options(letters, words, likely_sets(argc, argv));
   const struct option *table = &g_array_index(words, struct option, 0);
   bool good = true;
-  for (int code; good && (code = getopt_long(argc, argv, letters->str, table, NULL)) != -1;) {
+  while (good) {
+    if (refuse_lone_hyphen(argv[MAX(optind, 1)], diagnostics))
+      return false;
+    int code = getopt_long(argc, argv, letters->str, table, NULL);
+    if (code == -1)
+      break;
     const Option *option = option_of(code);
     if (code == OPERAND) {
       good = take_operand(arguments, optarg, diagnostics);
