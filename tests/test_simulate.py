@@ -65,6 +65,12 @@ class Prompt(Simulation):
             "      1  P[0].ask   held = false, P[0].at = waiting, P[1].at = idle\n",
         )
 
+    def test_steps_pasted_from_slides(self):
+        model = self.file("system S { var x: int; action é'(i: -1..1) { x := x + i; } }")
+        clean = self.talk(0, [model], "é'(-1)", "step é'(1)", "back").stdout
+        pasted = "\xa0e\u0301’(−1)\xa0", "step\xa0“é'”(\u20091)", "back\u3000"
+        self.assertEqual(self.talk(0, [model], *pasted).stdout, clean)
+
     def test_lines_as_people_save_them(self):
         clean = self.talk(0, MUTEX, "1", "step 2").stdout
         saved = self.talk(0, MUTEX, "\ufeff 1\r", "\r", "# a remark", "step\t2 \r", "quit", "1")

@@ -10,8 +10,6 @@
 enum { SUMMARY_COLUMN = 26 };
 enum { OFFER_ORDERS = 1, OFFER_ACTIONS = 2, OFFER_VARIABLES = 4, OFFER_PROPERTIES = 8 };
 
-#define BLANKS " \t"
-
 typedef struct OrderEntry {
   const char *name, *argument, *summary;
   Order *obey;
@@ -121,10 +119,35 @@ void console_close(Console *console) {
   journey_clear(&console->journey);
 }
 
+static bool is_blank(const char *at) {
+  gunichar c = g_utf8_get_char_validated(at, -1);
+  return c == 0xFEFF || (g_unichar_validate(c) && g_unichar_isspace(c));
+}
+
+static const char *skip_blanks(const char *text) {
+  while (is_blank(text))
+    text = g_utf8_next_char(text);
+  return text;
+}
+
+static size_t word_length(const char *text) {
+  size_t length = 0;
+  while (text[length] && !is_blank(text + length))
+    length++;
+  return length;
+}
+
+static char *without_end_blanks(const char *line) {
+  const char *start = skip_blanks(line), *end = start;
+  for (const char *word = start; *word; word = skip_blanks(end))
+    end = word + word_length(word);
+  return g_strndup(start, end - start);
+}
+
 // The command that the line begins with, and its argument; NULL if it begins with none.
 static const OrderEntry *find_order(const char *line, const char **argument) {
-  size_t length = strcspn(line, BLANKS);
-  *argument = line + length + strspn(line + length, BLANKS);
+  size_t length = word_length(line);
+  *argument = skip_blanks(line + length);
   for (const OrderEntry *order = ORDERS; order->name; order++)
     if (strlen(order->name) == length && !strncmp(order->name, line, length))
       return order;
@@ -144,7 +167,7 @@ static Status obey_bare(Console *console, const char *line) {
   const char *names[G_N_ELEMENTS(ORDERS)];
   for (size_t i = 0; i < G_N_ELEMENTS(ORDERS); i++)
     names[i] = ORDERS[i].name;
-  g_autofree char *word = g_strndup(line, strcspn(line, BLANKS));
+  g_autofree char *word = g_strndup(line, word_length(line));
   diagnostics_suggest(console->diagnostics, word, names, G_N_ELEMENTS(ORDERS) - 1);
   if (!has_hint(console->diagnostics))
     suggest_action(console, line);
@@ -158,7 +181,7 @@ Status console_obey(Console *console, const char *line, Diagnostics *diagnostics
   g_clear_pointer(&console->inputs, sources_free);
   if (!(console->inputs = sources_new(console->model->budget)))
     return STATUS_EXHAUSTED;
-  g_autofree char *text = g_strstrip(g_strdup(line + (g_str_has_prefix(line, "\uFEFF") ? 3 : 0)));
+  g_autofree char *text = without_end_blanks(line);
   if (!*text || *text == '#' || g_str_has_prefix(text, "//"))
     return STATUS_OK;
   const char *argument = NULL;
@@ -212,11 +235,11 @@ static const char *last_variable(const char *text) {
 
 void console_complete(const Console *console, const char *line, size_t *typed, GPtrArray *words) {
   const Model *model = console->model;
-  line += strspn(line, BLANKS);
+  line = skip_blanks(line);
   const char *text = NULL;
   const OrderEntry *order = find_order(line, &text);
   unsigned offers = OFFER_ORDERS | OFFER_ACTIONS | OFFER_VARIABLES;
-  if (order && strpbrk(line, BLANKS))
+  if (order && line[word_length(line)])
     offers = order->offers;
   else
     text = line;

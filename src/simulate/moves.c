@@ -2,6 +2,7 @@
 #include "simulate/orders.h"
 #include "simulate/scene.h"
 
+#include "base/name.h"
 #include "report/value_text.h"
 
 #include <inttypes.h>
@@ -21,15 +22,38 @@ static Status read_count(Console *console, const char *text, uint32_t *count) {
              : console_refuse(console, "'%s' is not a number of steps", text);
 }
 
+// Consumes valid UTF-8 up to a character that counts, and gives it in its plain form; 0 at the end.
+static gunichar next_letter(const char **text) {
+  while (**text) {
+    gunichar c = g_utf8_get_char(*text);
+    *text = g_utf8_next_char(*text);
+    if (c == U'−' || c == U'–')
+      return '-';
+    if (c == U'’' || c == U'′')
+      return '\'';
+    if (!g_unichar_isspace(c) && c != '"' && c != U'“' && c != U'”')
+      return c;
+  }
+  return 0;
+}
+
 // Blanks and quotes do not count: `take(1,2)` is `take(1, 2)`.
 static bool is_spelt(const char *name, const char *typed) {
-  for (; name; name++, typed++) {
-    name += strspn(name, " \"");
-    typed += strspn(typed, " \t\"");
-    if (*name != *typed || !*name)
-      return *name == *typed;
+  while (name) {
+    gunichar letter = next_letter(&name);
+    if (letter != next_letter(&typed))
+      return false;
+    if (!letter)
+      return true;
   }
   return false;
+}
+
+// The text in the form of a model's names. The caller frees it.
+static char *as_name(const char *text) {
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  char *composed = name_compose(valid, strlen(valid));
+  return composed ? composed : g_steal_pointer(&valid);
 }
 
 static bool is_called(const Action *action, const char *typed) {
@@ -44,7 +68,8 @@ static bool is_action(const Model *model, const char *typed) {
 }
 
 bool names_a_step(const Console *console, const char *text) {
-  return read_number(text, &(uint32_t){0}) || is_action(console->model, text);
+  g_autofree char *name = as_name(text);
+  return read_number(text, &(uint32_t){0}) || is_action(console->model, name);
 }
 
 // An edge of a Kripke structure may also be named by its target, with or without its label.
@@ -123,7 +148,8 @@ static Status advance(Console *console, uint32_t steps) {
 Status order_step(Console *console, const char *argument) {
   Journey *journey = &console->journey;
   uint32_t action = NO_ACTION;
-  Status status = choose(console, argument, &action);
+  g_autofree char *name = as_name(argument);
+  Status status = choose(console, name, &action);
   if (status != STATUS_OK)
     return status;
   stepper_set(console->scratch, console->seen);
