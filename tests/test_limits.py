@@ -198,6 +198,7 @@ class Timeouts(Confined):
     def test_reading(self):
         os.mkfifo(self.folder / "silent.mc")
         self.stops("", "check", self.folder / "silent.mc")
+        self.stops("", "replay", "specs/mutex.mc", self.folder / "silent.mc")
 
     def test_lowering(self):
         text = SYSTEM.format("invariant forall i in 0..9999999: x * i != 7;")

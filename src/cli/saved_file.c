@@ -20,13 +20,16 @@ static const Source *in_utf8(Sources *sources, const Source *source) {
 // malloc. Jansson's hooks take no context, so the load in progress has to be a global.
 typedef struct Load {
   Arena *arena;
+  size_t blocks;
   jmp_buf refused; // Jansson's scanner does not check every allocation
 } Load;
 static Load *loading;
 
+enum { POLL_BLOCKS = 1 << 16 };
+
 static void *take_block(size_t size) {
   void *block = arena_alloc(loading->arena, 1, size);
-  if (!block)
+  if (!block || (++loading->blocks % POLL_BLOCKS == 0 && budget_spent(loading->arena->budget)))
     longjmp(loading->refused, 1);
   return block;
 }
