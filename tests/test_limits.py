@@ -233,6 +233,8 @@ class FullDisk(Confined):
                 file.write_text("old")
                 done = self.run_tense(2, *words, file, preexec_fn=confine(FSIZE=50))
                 self.assertIn(name, done.stderr)
+                with open("/dev/full", "w") as full:
+                    self.run_tense(2, *words, file, stdout=full)
                 self.assertEqual(file.read_text(), "old")
                 file.unlink()
                 self.assertEqual(list(self.folder.iterdir()), [])

@@ -85,9 +85,17 @@ bool outfile_collides(const Outfile *a, const Outfile *b) {
          stat(folder_b, &folders[1]) == 0 && same_file(&folders[0], &folders[1]);
 }
 
-bool outfile_commit(Outfile *file, Diagnostics *diagnostics) {
+bool outfile_seal(Outfile *file, Diagnostics *diagnostics) {
   if (fflush(file->stream) != 0 || ferror(file->stream) || fsync(fileno(file->stream)) != 0 ||
-      fclose(g_steal_pointer(&file->stream)) != 0 || rename(file->draft, file->target) != 0)
+      fclose(g_steal_pointer(&file->stream)) != 0)
+    return fail(file, g_strerror(errno), diagnostics);
+  return true;
+}
+
+bool outfile_commit(Outfile *file, Diagnostics *diagnostics) {
+  if (file->stream && !outfile_seal(file, diagnostics))
+    return false;
+  if (rename(file->draft, file->target) != 0)
     return fail(file, g_strerror(errno), diagnostics);
   g_clear_pointer(&file->draft, g_free);
   outfile_discard(file);

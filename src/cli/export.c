@@ -1,6 +1,5 @@
 #include "cli/export.h"
 
-#include "base/outfile.h"
 #include "draw/aut.h"
 #include "pnml/plain.h"
 #include "pnml/write.h"
@@ -31,14 +30,14 @@ bool export_give_up(Export *export, SpaceStatus status) {
 
 bool export_file(Export *export, Exporter *exporter, const char *path) {
   Session *session = export->session;
-  Outfile file;
-  if (outfile_open(&file, path, session->spec.sources, session->diagnostics)) {
-    export->stream = file.stream;
+  Outfile *file = &session->exported;
+  if (outfile_open(file, path, session->spec.sources, session->diagnostics)) {
+    export->stream = file->stream;
     if (!exporter(export)) {
-      outfile_discard(&file);
+      outfile_discard(file);
       return false;
     }
-    if (outfile_commit(&file, session->diagnostics))
+    if (outfile_seal(file, session->diagnostics))
       return true;
   }
   export->code = EXIT_BAD_INPUT;

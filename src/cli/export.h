@@ -26,7 +26,7 @@ typedef struct Export {
 typedef bool Exporter(Export *export);
 Exporter export_pnml, export_aut, export_net_picture, export_graph_picture;
 
-// Whether the file was written. If not, one that was there is left as it was.
+// Whether the file was written. It takes its name when the command has printed all its output.
 bool export_file(Export *export, Exporter *exporter, const char *path);
 
 // Writes a picture, given as DOT, in the export's format.

@@ -55,6 +55,11 @@ static void add_note(const ItfFile *itf) {
   page_free(&page);
 }
 
+void itf_file_discard(ItfFile *itf) {
+  outfile_discard(&itf->file);
+  g_free(itf->subject);
+}
+
 ExitCode itf_file_close(ItfFile *itf, ExitCode code, Diagnostics *diagnostics) {
   if (!itf->path)
     return code;
@@ -64,10 +69,8 @@ ExitCode itf_file_close(ItfFile *itf, ExitCode code, Diagnostics *diagnostics) {
                       itf->path);
   if (good && itf->offered)
     good = outfile_commit(&itf->file, diagnostics);
-  else
-    outfile_discard(&itf->file);
   if (good && itf->offered != 1 && code != EXIT_BAD_INPUT)
     add_note(itf);
-  g_free(itf->subject);
+  itf_file_discard(itf);
   return good || code == EXIT_FAULT ? code : EXIT_BAD_INPUT;
 }

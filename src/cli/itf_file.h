@@ -28,3 +28,6 @@ void itf_file_offer_result(ItfFile *itf, const Result *result);
 // Says on standard error if there was no trace, or a choice. Returns the run's exit code, or a
 // graver one if the file could not be written.
 ExitCode itf_file_close(ItfFile *itf, ExitCode code, Diagnostics *diagnostics);
+
+// In place of that: writes nothing, and says nothing.
+void itf_file_discard(ItfFile *itf);

@@ -169,7 +169,13 @@ static ExitCode load_and_run(Session *session) {
                      session->diagnostics))
     return EXIT_BAD_INPUT;
   ExitCode code = command->run(session);
-  page_flush(session->out);
+  if (!page_flush(session->out)) { // a failed run leaves existing files as they were
+    outfile_discard(&session->exported);
+    itf_file_discard(&session->itf);
+    return code;
+  }
+  if (session->exported.draft && !outfile_commit(&session->exported, session->diagnostics))
+    code = exit_graver(code, EXIT_BAD_INPUT);
   return itf_file_close(&session->itf, code, session->diagnostics);
 }
 

@@ -27,6 +27,7 @@ struct Session {
   Budget budget;
   Progress progress;
   Spec spec;
+  Outfile exported; // what -o names, from when it is filled until the command ends
   ItfFile itf;
   Sources *other_sources; // of what the command reads besides the model, or NULL
   void *context;          // becomes that of the CheckOptions
