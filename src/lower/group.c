@@ -57,7 +57,10 @@ static void replace(Lowering *lw, Scope *scope, const ModelUse *use, Scope *user
 }
 
 static const Lineage *trace_lineage(Lowering *lw, const Decl *model) {
-  for (const Lineage *line = NULL;;) {
+  // Brent's method: a cycle comes back to the mark, which moves on after 1, 2, 4, ... steps.
+  const Decl *mark = model;
+  const Lineage *line = NULL;
+  for (uint32_t steps = 1;; steps++) {
     Lineage *older = lowering_new(lw, Lineage, 1);
     *older = (Lineage){model, line};
     Ident base = model->model->base.name;
@@ -65,13 +68,12 @@ static const Lineage *trace_lineage(Lowering *lw, const Decl *model) {
       return older;
     if (!(model = find_model(lw, base, model->kind)))
       return NULL;
-    for (line = older; line; line = line->variant) {
-      lowering_spend(lw, 1);
-      if (line->model == model) {
-        lowering_error(lw, base.span, "'%s' extends itself", base.name);
-        return NULL;
-      }
+    lowering_spend(lw, 1);
+    if (model == mark) {
+      lowering_error(lw, base.span, "'%s' extends itself", base.name);
+      return NULL;
     }
+    mark = steps & (steps - 1) ? mark : model;
     line = older;
   }
 }
