@@ -43,7 +43,7 @@ class Timeouts(LongCase):
             + "invariant y != 123456789;",
         ):
             with self.subTest(body[:30]):
-                text = f"system S {{ var x: int = 0; var y: int = 0; action a {{ x := x + 3 * y; }} {body} }}"
+                text = f"system S {{ var x, y: int = 0; action a {{ x := x + 3 * y; }} {body} }}"
                 self.assertIn("the time ran out", self.run_on(3, text, "prove", "--timeout=0.5"))
 
     def test_paths(self):

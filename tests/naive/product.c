@@ -27,8 +27,7 @@ static void call_product(void *context) {
   Call *call = context;
   CheckOptions options = {.threads = call->invocation.threads};
   if (call->invocation.prove)
-    call->result = (call->model->flow ? prove_model : prove_claims)(
-        call->model, &provers[call->invocation.prove]);
+    call->result = prove_claims(call->model, &provers[call->invocation.prove]);
   else
     call->result = (call->invocation.check ? check_model : explore_model)(call->model, &options);
 }

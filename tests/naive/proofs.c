@@ -72,6 +72,11 @@ void judge_prove(const Judge *judge, const json_t *report) {
   const char *fault = json_string_value(json_object_get(report, "fault"));
   if (!judge_expect(judge, !fault, "a fault in prove: %s", fault))
     return;
+  const json_t *error = json_object_get(report, "error");
+  if (!g_strcmp0(json_string_value(json_object_get(error, "kind")), "no_exit")) {
+    judge_expect(judge, judge_lacks_exit(judge), "prove says that the exit is out of reach");
+    return;
+  }
   bool fails = !judge_fairness(judge, report) && judge_errors(judge, report);
   const json_t *verdicts = json_object_get(report, "properties");
   size_t next = 0;

@@ -22,10 +22,10 @@ static Lasso wander(GRand *dice, const Node *node, GPtrArray *moves) {
   }
 }
 
-// The naive checker's names lack the types of records, and any quotes.
+// The naive checker's names lack the types of records, and any quotes. A queue has no literal.
 static bool can_be_written(const Step *move) {
   return !move->source->action_fails &&
-         (!move->action || !g_regex_match_simple("[([ ]\\(|-a\\.b", move->action, 0, 0));
+         (!move->action || !g_regex_match_simple("[([ ]\\(|-a\\.b|\\(.*\\[", move->action, 0, 0));
 }
 
 char *stroll_path(const Oracle *oracle, uint32_t seed) {
