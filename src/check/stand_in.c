@@ -16,11 +16,21 @@ static Term disable_errors(Model *model) {
   return any;
 }
 
-static bool renew_can_step(StandIn *stand_in) {
+// Or strong fairness could ask for an action that never fires, and leave a state no fair path.
+static void renew_action_sets(Model *model) {
+  for (size_t i = 0; i < model->action_sets.count; i++) {
+    ActionSet *set = &model->action_sets.items[i];
+    if (set->count)
+      set->enabled = model_enabled(model, set->actions, set->count);
+  }
+}
+
+static bool renew_enabling(StandIn *stand_in) {
   Model *model = stand_in->mirror.model;
   Term old = model->can_step;
   model->can_step = TERM_FALSE;
   model->can_step = model_enabled(model, NULL, 0);
+  renew_action_sets(model);
   stand_in->renaming = (Mirror){.original = model, .model = model};
   IndexVector *terms = &stand_in->renaming.terms;
   if (!vector_reserve(model->budget, terms, (size_t)old + 1))
@@ -38,7 +48,7 @@ bool stand_in_init(StandIn *stand_in, const Model *original, const Plan *plan, B
   if (plan->tests_fairness || !plan->needs_actions)
     model->fairness.count = 0;
   stand_in->error = disable_errors(model);
-  if (stand_in->error != TERM_FALSE && !renew_can_step(stand_in))
+  if (stand_in->error != TERM_FALSE && !renew_enabling(stand_in))
     return false;
   for (size_t i = 0; i < plan->error_watches.count; i++)
     stand_in->error = term_or(model->terms, stand_in->error,
