@@ -37,11 +37,16 @@ void budget_renew(Budget *budget, double seconds) {
   budget->deadline =
       seconds > 0 ? g_get_monotonic_time() + (int64_t)(MIN(seconds, 1e12) * G_USEC_PER_SEC) : 0;
   budget->held_back = 0;
+  atomic_store(&budget->spoiled, false);
   atomic_store(&budget->state, BUDGET_LEFT);
 }
 
 static void replace_state(Budget *budget, int from, int to) {
   atomic_compare_exchange_strong(&budget->state, &from, to);
+}
+
+static void lift(Budget *budget, int obstacle) {
+  replace_state(budget, obstacle, atomic_load(&budget->spoiled) ? BUDGET_MEMORY : BUDGET_LEFT);
 }
 
 void budget_interrupt(Budget *budget) {
@@ -68,7 +73,7 @@ void budget_hold_back_time(Budget *budget) {
 
 void budget_release_time(Budget *budget) {
   if (budget->held_back)
-    replace_state(budget, BUDGET_TIME, BUDGET_LEFT);
+    lift(budget, BUDGET_TIME);
   budget->deadline += budget->held_back;
   budget->held_back = 0;
 }
@@ -80,11 +85,21 @@ const char *budget_obstacle(const Budget *budget) {
 }
 
 void budget_recover_memory(Budget *budget) {
-  replace_state(budget, BUDGET_MEMORY, BUDGET_LEFT);
+  lift(budget, BUDGET_MEMORY);
+}
+
+void budget_start_afresh(Budget *budget) {
+  atomic_store(&budget->spoiled, false);
+  budget_recover_memory(budget);
 }
 
 void budget_exhaust_memory(Budget *budget) {
   replace_state(budget, BUDGET_LEFT, BUDGET_MEMORY);
+}
+
+void budget_spoil(Budget *budget) {
+  atomic_store(&budget->spoiled, true);
+  budget_exhaust_memory(budget);
 }
 
 static void *refuse(Budget *budget) {

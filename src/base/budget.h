@@ -16,6 +16,7 @@ typedef struct Budget {
   int64_t held_back; // by this much the deadline has been brought forward
   atomic_size_t used;
   atomic_int state;
+  atomic_bool spoiled;
   atomic_long failure_countdown; // for tests: the allocation that takes this to 0 fails
 } Budget;
 
@@ -52,8 +53,15 @@ const char *budget_obstacle(const Budget *budget);
 // Marks the budget as spent, for a caller that can tell that what it needs will not fit.
 void budget_exhaust_memory(Budget *budget);
 
+// The same, after a refusal that has left a meaningless value in use, such as a term. Nothing then
+// lets that work go on.
+void budget_spoil(Budget *budget);
+
 // Lets work go on after a refused allocation, once the caller has freed something or wants less.
 void budget_recover_memory(Budget *budget);
+
+// The same, even if it is spoiled, for work that uses nothing of what came before.
+void budget_start_afresh(Budget *budget);
 
 // Brings the deadline forward by a tenth of the time that is left, and puts it back, which lets
 // work go on. Neither may be called while other threads use the budget.

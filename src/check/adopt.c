@@ -91,13 +91,15 @@ static void adopt_formula(const Adoption *adoption, const PlanGoal *goal, const 
   if (reply->trace && speaks_for_all)
     flaw = audit_evidence(model, inquiry->stepper, verdict->property,
                           &(Branch){claim, .trace = reply->trace});
+  bool starved = budget_state(model->budget) != BUDGET_LEFT; // labelling recovers from that
   if (flaw.problem)
     label_grounds(adoption, goal, matter);
   if (verdict->holds != TRUTH_UNKNOWN || (flaw.problem && !adoption->error_free))
     return;
   bool wants_path = claims_a_path(model->formulas, literal_strip(model->formulas, claim));
   if (flaw.problem && reply->trace && speaks_for_all && !flaw.undecided) {
-    result_fault(inquiry->result, "evidence failed its replay", flaw.problem);
+    if (!starved)
+      result_fault(inquiry->result, "evidence failed its replay", flaw.problem);
     return;
   }
   bool leads_there = flaw.undecided && wants_path && reply->trace->loop == NO_LOOP &&

@@ -123,7 +123,7 @@ ExitCode session_analyse(Session *session, Analysis *analysis, TextView *view) {
   Report report = report_begin(session, view);
   for (size_t i = 0; i < session->spec.models.count && !session->out->error; i++) {
     Model *model = session->spec.models.items[i];
-    budget_recover_memory(&session->budget);
+    budget_start_afresh(&session->budget);
     Result *result = analysis(model, &settings);
     if (result && !result->fault && session->review)
       session->review(session, model, result, &settings);

@@ -76,19 +76,24 @@ static bool grow_table(Formulas *formulas) {
   return true;
 }
 
+static Formula refused(const Formulas *formulas) {
+  budget_spoil(formulas->budget);
+  return FORMULA_FALSE;
+}
+
 static Formula intern(Formulas *formulas, FormulaNode node) {
   if (2 * formulas->nodes.count >= formulas->table_size && !grow_table(formulas))
-    return FORMULA_FALSE;
+    return refused(formulas);
   Formula *entry = find_entry(formulas, &node);
   if (*entry)
     return *entry;
   if (node.text) {
     node.text = arena_strndup(&formulas->texts, node.text, strlen(node.text));
     if (!node.text)
-      return FORMULA_FALSE;
+      return refused(formulas);
   }
   if (!vector_push(formulas->budget, &formulas->nodes, node))
-    return FORMULA_FALSE;
+    return refused(formulas);
   *entry = formulas_count(formulas) - 1;
   return *entry;
 }

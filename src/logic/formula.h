@@ -76,7 +76,7 @@ typedef enum { TRUTH_UNKNOWN, TRUTH_FALSE, TRUTH_TRUE } Truth;
 
 typedef enum { LOGIC_INVARIANT, LOGIC_CTL, LOGIC_LTL, LOGIC_CTL_STAR, LOGIC_BOUND } Logic;
 
-// When the budget refuses, constructors return FORMULA_FALSE and leave the budget spent.
+// When the budget refuses, constructors return FORMULA_FALSE and spoil the budget.
 typedef struct Formulas Formulas;
 
 Formulas *formulas_new(Budget *budget);

@@ -55,6 +55,8 @@ Term term_substitute(Terms *terms, Term term, const Term *replacements) {
   Term *images = cone_add(&cone, term)
                      ? budget_alloc(terms_budget(terms), cone.order.count, sizeof *images)
                      : NULL;
+  if (!images)
+    budget_spoil(terms_budget(terms));
   for (size_t i = 0; images && i < cone.order.count; i++) {
     const TermNode *node = term_node(terms, cone.order.items[i]);
     Term operands[3] = {0};

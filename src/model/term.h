@@ -51,8 +51,8 @@ typedef struct List {
   Range range;
 } List;
 
-// When the budget refuses, constructors return TERM_FALSE and leave the budget spent; the caller
-// finds out by asking the budget when it has finished.
+// When the budget refuses, constructors return TERM_FALSE and spoil the budget; the caller finds
+// out by asking the budget when it has finished.
 typedef struct Terms Terms;
 
 Terms *terms_new(Budget *budget);

@@ -96,9 +96,16 @@ bool term_is_constant(const Terms *terms, Term term, int64_t *value) {
   return node->op == TERM_CONSTANT;
 }
 
+// Gives TERM_FALSE, or list 0.
+static uint32_t refused(const Terms *terms) {
+  budget_spoil(terms->budget);
+  return 0;
+}
+
 uint32_t terms_add_slot(Terms *terms, Range range) {
   uint32_t slot = terms_slot_count(terms);
-  (void)vector_push(terms->budget, &terms->slots, range);
+  if (!vector_push(terms->budget, &terms->slots, range))
+    budget_spoil(terms->budget);
   return slot;
 }
 
@@ -122,7 +129,7 @@ ListId terms_add_list(Terms *terms, const int64_t *items, uint32_t count) {
   list.items = arena_copy(&terms->arena, items, count, sizeof *items);
   stored = arena_alloc(&terms->arena, 1, sizeof *stored);
   if (!list.items || !stored || !vector_push(terms->budget, &terms->lists, stored))
-    return 0;
+    return refused(terms);
   *stored = (StoredList){.list = list, .id = (ListId)terms->lists.count - 1};
   g_hash_table_add(terms->list_set, stored);
   return stored->id;
@@ -220,12 +227,12 @@ Term terms_intern(Terms *terms, TermNode node) {
       node = (TermNode){.op = TERM_CONSTANT, .range = node.range};
   }
   if (terms->nodes.count * 2 >= terms->table_size && !grow_table(terms, 0))
-    return TERM_FALSE;
+    return refused(terms);
   uint32_t hash = node_hash(&node);
   Entry *entry = find_entry(terms, hash, &node);
   if (!entry->term) {
     if (!vector_push(terms->budget, &terms->nodes, node))
-      return TERM_FALSE;
+      return refused(terms);
     *entry = (Entry){hash, terms_count(terms)};
   }
   return entry->term - 1;

@@ -187,7 +187,7 @@ static void a_refusal_is_a_failure(void) {
   Budget budget;
   Model *model = errorless_model(&budget, 2);
   for (long refused = 1; budget.failure_countdown == 0; refused += 1 + refused / 16) {
-    budget_recover_memory(&budget);
+    budget_start_afresh(&budget);
     bool ok = travel(model, 3, refused);
     CU_ASSERT_EQUAL(ok, budget.failure_countdown > 0);
   }

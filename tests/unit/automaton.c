@@ -328,7 +328,7 @@ static void any_allocation_may_be_refused(void) {
   Automaton *automaton = NULL;
   long refused = 0;
   while (!automaton) {
-    budget_recover_memory(&budget);
+    budget_start_afresh(&budget);
     budget.failure_countdown = ++refused;
     automaton = translate(formula, true);
     CU_ASSERT(automaton ? budget.failure_countdown > 0 : budget.used == used);

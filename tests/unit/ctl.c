@@ -226,7 +226,7 @@ static void every_refusal_is_survived(void) {
   world_init(&world, 3, 12);
   long allocation = 0;
   do {
-    budget_recover_memory(&world.budget);
+    budget_start_afresh(&world.budget);
     world.budget.failure_countdown = ++allocation;
     CU_ASSERT(expect_labels(&world, 1, true) == PROPERTIES || budget_spent(&world.budget));
   } while (budget_spent(&world.budget));

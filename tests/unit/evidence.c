@@ -96,7 +96,7 @@ static void a_refusal_never_breaks_saved_evidence(void) {
   CU_ASSERT_EQUAL(json_array_size(saved_get(saved, "properties")), 3);
   bool refused = true;
   for (long allocation = 1; refused; allocation++) {
-    budget_recover_memory(&world.budget);
+    budget_start_afresh(&world.budget);
     world.budget.failure_countdown = allocation;
     g_autoptr(GArray) pieces = rerun_model(world.model, saved, NULL);
     refused = world.budget.failure_countdown <= 0;

@@ -167,7 +167,7 @@ static void refusals_decide_nothing_wrongly(void) {
                                            "check EX AF shut == 1 && AX AF shut == 1; }");
   Budget *budget = model->budget;
   for (long refused = 1; budget->failure_countdown == 0; refused += 1 + refused / 100) {
-    budget_recover_memory(budget);
+    budget_start_afresh(budget);
     Agenda agenda = {.model = model};
     for (size_t i = 0; i < 2; i++)
       agenda_post(&agenda, (Query){QUERY_FORMULA, .formula = model->properties.items[i].formula});

@@ -76,7 +76,7 @@ static void refusals_decide_nothing_wrongly(void) {
                              "fair weak a; check A G F x == 9; check A G F (x == 0 || fires(b));");
   Budget *budget = model->budget;
   for (long refused = 1; budget->failure_countdown == 0; refused += 1 + refused / 60) {
-    budget_recover_memory(budget);
+    budget_start_afresh(budget);
     Agenda agenda = {.model = model};
     for (size_t i = 0; i < 2; i++)
       agenda_post(&agenda, (Query){QUERY_FORMULA, .formula = model->properties.items[i].formula});

@@ -196,7 +196,7 @@ static void every_refused_allocation_ends_the_search(void) {
     Model *model = random_model(&budget, random);
     size_t used = budget.used;
     for (long failing = 1; budget.failure_countdown == 0; failing += 1 + failing / 50) {
-      budget_recover_memory(&budget);
+      budget_start_afresh(&budget);
       budget.failure_countdown = failing;
       Space *space = space_new(model, &(SpaceOptions){.threads = 1, .keep_edges = true});
       bool exhausted = !space || explore_some(space) == SPACE_EXHAUSTED;

@@ -147,7 +147,24 @@ static void a_demand_is_met_just_where_its_condition_has_that_truth(void) {
   model_free(model);
 }
 
-UNIT_MAIN(UNIT_TEST(division_is_euclidean), UNIT_TEST(simplification_keeps_the_value),
+static void no_work_goes_on_with_a_refused_term(void) {
+  Budget budget;
+  budget_init(&budget, 1 << 20, 1000);
+  Terms *terms = terms_new(&budget);
+  budget_hold_back_time(&budget);
+  budget.failure_countdown = 1;
+  for (int64_t value = 2; term_constant(terms, value) != TERM_FALSE;)
+    value++;
+  budget_recover_memory(&budget);
+  budget_release_time(&budget);
+  CU_ASSERT_EQUAL(budget_state(&budget), BUDGET_MEMORY);
+  budget_start_afresh(&budget);
+  CU_ASSERT_EQUAL(budget_state(&budget), BUDGET_LEFT);
+  terms_free(terms);
+}
+
+UNIT_MAIN(UNIT_TEST(division_is_euclidean), UNIT_TEST(no_work_goes_on_with_a_refused_term),
+          UNIT_TEST(simplification_keeps_the_value),
           UNIT_TEST(an_overflow_that_nothing_reads_is_harmless),
           UNIT_TEST(substitution_keeps_truth_values),
           UNIT_TEST(a_demand_is_met_just_where_its_condition_has_that_truth))
