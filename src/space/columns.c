@@ -9,8 +9,11 @@ typedef struct Allocator {
   size_t bytes;
 } Allocator;
 
+// A result that may overflow is computed even if ranges have settled all that reads it. Otherwise
+// the search would find what the stepper cannot replay.
 static bool is_dead(const Allocator *allocator, const Instruction *instruction) {
-  return instruction->out && !allocator->last_uses[instruction->out];
+  return instruction->out && !allocator->last_uses[instruction->out] &&
+         instruction->opcode != DO_CHECKED;
 }
 
 static void find_last_uses(Allocator *allocator, const Code *code) {
