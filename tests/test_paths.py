@@ -28,6 +28,12 @@ class PathsCase(Case):
 
 
 class Listing(PathsCase):
+    def test_an_assumption_that_fails_is_no_deadlock(self):
+        claims = "terminal pc == 3; invariant deadlock -> pc == 3; invariant x != 0;"
+        for inputs, holds in ("x: 0..1", True), ("x: -1..1", False):
+            model = self.paths(1, inputs, f"assume 10 / x > 0; return x; {claims}")
+            self.assertEqual(column(model["properties"], "holds"), [holds, holds, False])
+
     def test_each_example_along_a_chain_of_tests_is_least(self):
         tests = " ".join(f"if x > {i} {{ r := r + 1; }}" for i in range(40))
         model = self.paths(0, "x: int", f"r := 0; {tests} return r; ensure result >= 0;")

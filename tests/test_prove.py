@@ -207,6 +207,14 @@ class Formulas(ProofCase):
         several = system("var s: 0..1 = any; action b { }")
         self.run_tense(2, "prove", "-", "-fEF s == 0", text=several)
 
+    def test_no_guard_is_judged_where_its_action_fails(self):
+        for claim in "invariant enabled(a);", "terminal false;":
+            model = self.prove(
+                1, system(f"var x: 0..3 = 3; action a when 6 / x > 0 {{ x := x - 1; }} {claim}")
+            )
+            self.assertIn("division by zero", model["error"]["message"])
+            self.assertIsNone(model["properties"][0]["holds"])
+
     def test_a_start_without_a_fair_path_is_the_error_that_check_reports(self):
         text = system(
             "var s: 0..2 = any; action a when s > 0 { s := 2; } fair s == 2; invariant s < 3;"

@@ -20,7 +20,6 @@ typedef struct Cone {
 bool cone_add(Cone *cone, Term term);
 
 // Adds the terms that an update reads.
-
 bool cone_add_update(Cone *cone, const Update *update);
 
 // Appends the slots that the members from position `first` on read, perhaps with repeats. False if

@@ -1,5 +1,6 @@
 #include "program/unfold.h"
 
+#include "model/failing.h"
 #include "model/inference.h"
 #include "program/execute.h"
 #include "program/symbolic.h"
@@ -196,15 +197,30 @@ static void probe(Unfolder *unfolder, const Property *property, const ModelError
     add_failure(unfolder, property, error, unfolder->found);
 }
 
+// The inputs for which the property is judged at the node in hand. Where an `assume` fails, its
+// test may come out false, but the state is no deadlock.
+static Term judged_inputs(const Unfolder *unfolder, const Property *property) {
+  Model *model = unfolder->model;
+  const Symbolic *state = &unfolder->state;
+  const FlowNode *node = &model->flow->nodes[state->node];
+  bool terminal = property->kind == PROPERTY_TERMINAL;
+  if (node->kind != FLOW_ASSUME ||
+      (!terminal &&
+       !(node->errors.count && failing_concerns(model, &model->actions.items[state->node - 1],
+                                                model_proposition(model, property->formula)))))
+    return TERM_TRUE;
+  Term sound = term_not(model->terms, symbolic_value(state, model_any_error(model, node->errors)));
+  return terminal ? term_and(model->terms, sound, symbolic_branch(state, false))
+                  : term_or(model->terms, sound, symbolic_branch(state, true));
+}
+
 // A path's condition only narrows, so the same question need not be asked twice on it.
 static void examine(Unfolder *unfolder, uint32_t index) {
   Model *model = unfolder->model;
   Terms *terms = model->terms;
   const Property *property = &model->properties.items[index];
   const Symbolic *state = &unfolder->state;
-  Term open = property->kind == PROPERTY_TERMINAL && state->node != flow_exit(model->flow)
-                  ? symbolic_branch(state, false)
-                  : TERM_TRUE;
+  Term open = judged_inputs(unfolder, property);
   Term broken = term_not(terms, symbolic_value(state, model_proposition(model, property->formula)));
   Term erring = symbolic_value(state, model_any_error(model, property->errors));
   Term bad = term_and(terms, open, term_or(terms, erring, broken));

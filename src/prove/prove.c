@@ -1,8 +1,8 @@
 // No method is best on every model, and any may run for ever. So they take turns, in rounds of
 // growing work. Work is the solver's own count and not the clock, so a run repeats.
 #include "prove/prove.h"
-#include "check/check.h"
 
+#include "check/check.h"
 #include "prove/pdr.h"
 #include "prove/refute.h"
 #include "prove/sieve.h"

@@ -1,6 +1,7 @@
 #include "prove/refute.h"
 
 #include "check/errors.h"
+#include "model/failing.h"
 
 // The solver's numbers have no limit, so a run that the stepper cannot hold is no fault.
 static bool overflows(Docket *docket, const Trace *trace, Term last) {
@@ -88,14 +89,20 @@ static void report_error(Docket *docket, ErrorKind kind, const Action *action, c
   docket->result->error = error;
 }
 
+static bool is_violated_here(Docket *docket, const Errand *errand) {
+  Model *model = docket->model;
+  Term broken = failing_excluded(model, term_not(model->terms, errand->goal.items[0].term));
+  return stepper_test(docket->stepper, errand->verdict->property->errors) == STEP_DONE &&
+         replay_has_truth(docket->stepper, broken, true) &&
+         budget_state(model->budget) != BUDGET_MEMORY;
+}
+
 bool refute_errand(Docket *docket, Errand *errand, ProofMethod method, Trace trace) {
   const Trace *kept = trace.start && starts_initially(docket, trace.start)
                           ? refute_sample(docket, trace, errand->term)
                           : NULL;
   Verdict *verdict = errand->verdict;
-  bool violated = kept && verdict &&
-                  stepper_test(docket->stepper, verdict->property->errors) == STEP_DONE &&
-                  replay_has_truth(docket->stepper, errand->goal.items[0].term, false);
+  bool violated = kept && verdict && is_violated_here(docket, errand);
   if (violated) {
     verdict->holds = errand->goal.items[0].negated ? TRUTH_TRUE : TRUTH_FALSE;
     verdict->trace = kept;

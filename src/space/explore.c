@@ -1,8 +1,8 @@
 // The breadth-first search, level by level.
 #include "base/parallel.h"
+#include "model/failing.h"
 #include "space/kernels.h"
 #include "space/search.h"
-#include "space/watch.h"
 
 enum { PROGRESS_MICROSECONDS = 200000, SCOUTED_DEPTH = 32, RETIRED_SHARE = 8 };
 
@@ -87,8 +87,7 @@ static SpaceStatus locate_watches(Space *space, StateId first, StateId end, bool
     if (!space->sighted[i])
       continue;
     space->sighted[i] = false;
-    Term watch =
-        failed ? watch_apart_from_errors(space->model, observer->terms[i]) : observer->terms[i];
+    Term watch = failed ? failing_excluded(space->model, observer->terms[i]) : observer->terms[i];
     SpaceStatus status = space_find_least(space, watch, first, end, &space->watch_states[i]);
     if (status != SPACE_COMPLETE)
       return status;

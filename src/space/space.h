@@ -72,7 +72,7 @@ SpaceStatus space_explore(Space *space, uint64_t states);
 SpaceCounts space_counts(const Space *space);
 
 // Of the states nearest to a root in which the watch holds, the least by slot values; or NO_STATE.
-// In a state where an action fails, see watch.h.
+// In a state where an action fails, see model/failing.h.
 StateId space_watch_state(const Space *space, uint32_t watch);
 StateId space_error_state(const Space *space);
 

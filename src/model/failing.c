@@ -1,4 +1,4 @@
-#include "space/watch.h"
+#include "model/failing.h"
 
 #include "model/cone.h"
 
@@ -9,7 +9,7 @@ static bool reads(const Cone *cone, Term guard) {
          cone_has(cone, node->op == TERM_NOT ? node->operands[0] : guard);
 }
 
-Term watch_apart_from_errors(Model *model, Term condition) {
+Term failing_excluded(Model *model, Term condition) {
   Terms *terms = model->terms;
   Cone cone = {.terms = terms};
   bool known = cone_add(&cone, condition);
@@ -22,4 +22,12 @@ Term watch_apart_from_errors(Model *model, Term condition) {
   }
   cone_clear(&cone);
   return condition;
+}
+
+bool failing_concerns(const Model *model, const Action *action, Term condition) {
+  Cone cone = {.terms = model->terms};
+  bool concerns =
+      cone_add(&cone, condition) && (reads(&cone, model->can_step) || reads(&cone, action->guard));
+  cone_clear(&cone);
+  return concerns;
 }
