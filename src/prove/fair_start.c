@@ -36,17 +36,13 @@ static bool adopt_error(Result *result, ReachedError error) {
   return result->error;
 }
 
-void fair_start_confirm(Model *model, Result *result) {
-  Warning doubt = {
-      WARNING_VACUOUS,
-      "an initial state may have no fair path, which is an error; 'check' looks further", NULL};
+bool fair_start_settle(Model *model, Result *result) {
   Result *found = search(model);
   bool told = found && !found->cut_short;
   if (found && found->fault)
     result_fault(result, "the search for fair paths failed", found->fault);
   else if (found && found->error)
     told = adopt_error(result, *found->error);
-  if (!told && !vector_push(model->budget, &result->warnings, doubt))
-    result->cut_short = doubt.message;
   result_free(found);
+  return told;
 }

@@ -5,5 +5,5 @@
 #include "result/result.h"
 
 // For a result in which all is proved. If an initial state has no fair path, it gets that model
-// error; if that stays open, a warning.
-void fair_start_confirm(Model *model, Result *result);
+// error. False if that stays open.
+bool fair_start_settle(Model *model, Result *result);

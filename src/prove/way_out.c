@@ -67,15 +67,7 @@ static bool withdraw_proofs(Result *result) {
   return reported;
 }
 
-void way_out_confirm(Model *model, Result *result) {
-  if (walks_to_exit(model))
-    return;
-  Truth unreached = prove_exit_unreached(model);
-  Warning doubt = {WARNING_VACUOUS, "no run was found that reaches the exit, and there may be none",
-                   NULL};
-  if (unreached == TRUTH_FALSE)
-    return;
-  if (unreached == TRUTH_TRUE ? !withdraw_proofs(result)
-                              : !vector_push(model->budget, &result->warnings, doubt))
-    result->cut_short = doubt.message;
+bool way_out_settle(Model *model, Result *result) {
+  Truth unreached = walks_to_exit(model) ? TRUTH_FALSE : prove_exit_unreached(model);
+  return unreached == TRUTH_FALSE || (unreached == TRUTH_TRUE && withdraw_proofs(result));
 }

@@ -3,6 +3,6 @@
 
 #include "result/result.h"
 
-// For a result in which all is proved. If no run reaches the exit, it gets that model error; if
-// that stays open, a warning.
-void way_out_confirm(Model *model, Result *result);
+// For a result in which all is proved. If no run reaches the exit, it gets that model error.
+// False if that stays open.
+bool way_out_settle(Model *model, Result *result);

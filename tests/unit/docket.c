@@ -1,8 +1,11 @@
 // A run of `prove` whose budget refuses an allocation.
+#include "loaded.h"
 #include "lower/load.h"
-#include "prove/prove.h"
+#include "prove/claims.h"
+#include "result/outcome.h"
 #include "unit.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 // Every allocation is tried only with REFUSAL_STRIDE=1, since a run costs several solvers.
@@ -55,4 +58,24 @@ static void a_refusal_gives_no_wrong_verdict(void) {
   survive(PAIR "action b { assert x < 2; } invariant x >= 0; }", METHOD_ANY, "?", true);
 }
 
-UNIT_MAIN(UNIT_TEST(a_refusal_gives_no_wrong_verdict))
+static ExitCode prove_without_a_way_out(long refused, long *allocations) {
+  Loaded loaded;
+  Model *model = loaded_open(&loaded, "program P(x: 0..3) { assume x > 3; return x; }");
+  loaded.budget.failure_countdown = refused;
+  Result *result = prove_claims(model, &(ProveOptions){0});
+  ExitCode code = result ? exit_code_of(result) : EXIT_UNDECIDED;
+  *allocations = refused - loaded.budget.failure_countdown;
+  result_free(result);
+  loaded_close(&loaded);
+  return code;
+}
+
+static void a_spent_budget_does_not_hide_that_no_run_reaches_the_exit(void) {
+  long all = 0, some = 0;
+  CU_ASSERT_EQUAL(prove_without_a_way_out(LONG_MAX, &all), EXIT_CONTRADICTED);
+  for (long refused = all / 8; refused < all; refused += all / 8)
+    CU_ASSERT_NOT_EQUAL(prove_without_a_way_out(refused, &some), EXIT_CONFIRMED);
+}
+
+UNIT_MAIN(UNIT_TEST(a_refusal_gives_no_wrong_verdict),
+          UNIT_TEST(a_spent_budget_does_not_hide_that_no_run_reaches_the_exit))
