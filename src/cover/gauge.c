@@ -35,11 +35,7 @@ static Range place_range(const int64_t *marking, const bool *rigid, size_t place
   return (Range){open ? 0 : marking[place], marking[place]};
 }
 
-static bool is_point(Range range) {
-  return range.lo == range.hi;
-}
-
-static Range node_range(Gauge *gauge, const TermNode *node, const int64_t *marking,
+static Range node_range(const Gauge *gauge, const TermNode *node, const int64_t *marking,
                         const bool *rigid) {
   const Terms *terms = gauge->cone.terms;
   if (node->op == TERM_CONSTANT)
@@ -50,25 +46,21 @@ static Range node_range(Gauge *gauge, const TermNode *node, const int64_t *marki
   for (unsigned i = 0; i < node->arity; i++)
     of[i] = gauge->ranges.items[cone_position(&gauge->cone, node->operands[i])];
   if (node->op == TERM_LOAD)
-    return is_point(of[0])
+    return range_is_single(of[0])
                ? place_range(marking, rigid, list_entry(terms_list(terms, node->detail), of[0].lo))
                : node->range;
-  if (node->arity != 2 || !is_point(of[0]) || !is_point(of[1]))
-    return interval_forward(terms, node, of, NULL);
-  int64_t value = 0;
-  if (arithmetic_apply(node->op, of[0].lo, of[1].lo, &value))
-    return (Range){value, value};
-  gauge->imprecise = true;
-  return RANGE_ALL;
+  return interval_forward(terms, node, of, NULL);
 }
 
 Range gauge_range(Gauge *gauge, Term term, const int64_t *marking, const bool *rigid) {
   if (!take_term(gauge, term))
     return RANGE_ALL;
   const IndexVector *order = &gauge->cone.order;
-  for (size_t i = 0; i < order->count; i++)
-    gauge->ranges.items[i] =
-        node_range(gauge, term_node(gauge->cone.terms, order->items[i]), marking, rigid);
+  for (size_t i = 0; i < order->count; i++) {
+    Range range = node_range(gauge, term_node(gauge->cone.terms, order->items[i]), marking, rigid);
+    gauge->imprecise |= range.lo == INT64_MAX || range.hi == INT64_MIN;
+    gauge->ranges.items[i] = range;
+  }
   return gauge->ranges.items[order->count - 1];
 }
 

@@ -17,7 +17,7 @@ typedef struct Gauge {
   VECTOR(Range) ranges;
   VECTOR(uint8_t) ways;
   uint64_t work;  // terms visited
-  bool imprecise; // a value has been beyond 64 bits, or the budget has refused
+  bool imprecise; // a value has been at an end of 64 bits or beyond, or the budget has refused
 
   // From gauge_read. A place may be there more than once.
   VECTOR(Reading) readings;

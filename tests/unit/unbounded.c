@@ -264,6 +264,12 @@ static void the_rest_is_undecided(void) {
   CU_ASSERT(net->result->cut_short && strstr(net->result->cut_short, "tense prove"));
 }
 
+static void a_sum_beyond_64_bits_is_no_single_number(void) {
+  g_autoptr(Case) net = checked("place p; transition t: -> p;"
+                                "invariant (p / 100000 + 9223372036854775807) % 2 == 1;");
+  CU_ASSERT(net->result->growth && net->result->verdicts[0].holds != TRUTH_TRUE);
+}
+
 static void a_far_error_is_not_ruled_out(void) {
   g_autoptr(Case) net = checked("place p, q; transition t: -> p; invariant q == 0;"
                                 "transition u: p -> p when 1 / (p - 1000000) > 5;");
@@ -287,4 +293,4 @@ UNIT_MAIN(UNIT_TEST(random_nets), UNIT_TEST(a_covering_is_not_always_growth),
           UNIT_TEST(deep_and_long_pump), UNIT_TEST(pump_among_many_parts),
           UNIT_TEST(bounds_are_refuted_by_pumping), UNIT_TEST(coverability_proves_invariants),
           UNIT_TEST(the_rest_is_undecided), UNIT_TEST(a_far_error_is_not_ruled_out),
-          UNIT_TEST(refused_allocations))
+          UNIT_TEST(a_sum_beyond_64_bits_is_no_single_number), UNIT_TEST(refused_allocations))
