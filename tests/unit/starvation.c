@@ -52,7 +52,7 @@ static bool verdicts_agree(const json_t *starved, const json_t *fed) {
   return true;
 }
 
-static void starve(const char *line, ExitCode expected) {
+static void starve_times(const char *line, ExitCode expected, long refusals) {
   g_autofree char *whole = g_strconcat("tense ", line, NULL);
   g_auto(GStrv) words = g_strsplit(whole, " ", -1);
   Arguments arguments;
@@ -62,7 +62,7 @@ static void starve(const char *line, ExitCode expected) {
   Outing fed = run_refusing(&arguments, LONG_MAX);
   CU_ASSERT_EQUAL(fed.code, expected);
   const char *every = g_getenv("STARVE_EVERY");
-  long stride = MAX(every ? strtol(every, NULL, 10) : fed.allocations / USUAL_REFUSALS, 1);
+  long stride = MAX(every ? strtol(every, NULL, 10) : fed.allocations / refusals, 1);
   bool noticed = false;
   for (long allocation = 1; allocation <= fed.allocations; allocation += stride) {
     Outing starved = run_refusing(&arguments, allocation);
@@ -82,6 +82,10 @@ static void starve(const char *line, ExitCode expected) {
   arguments_clear(&arguments);
 }
 
+static void starve(const char *line, ExitCode expected) {
+  starve_times(line, expected, USUAL_REFUSALS);
+}
+
 static void checking(void) {
   starve("check specs/firefighters.mc -D N=3 -j1 --no-reduce", EXIT_CONFIRMED);
   starve("check specs/mutex.mc -j1 --json", EXIT_CONFIRMED);
@@ -95,6 +99,11 @@ static void each_technique(void) {
                     technique_at(i)->technique->name, NULL);
     starve(line, EXIT_CONFIRMED);
   }
+}
+
+static void adopting_a_lasso(void) {
+  starve_times("check specs/traps/sliced-lasso.mc -j1 --json --technique ltl", EXIT_CONFIRMED,
+               LONG_MAX);
 }
 
 static void exploring(void) {
@@ -126,6 +135,6 @@ static void following_paths(void) {
   starve("paths specs/programs/gcd.mc -D N=2 --concolic a=1,b=2", EXIT_CONFIRMED);
 }
 
-UNIT_MAIN(UNIT_TEST(checking), UNIT_TEST(each_technique), UNIT_TEST(exploring),
-          UNIT_TEST(explaining), UNIT_TEST(drawing), UNIT_TEST(proving), UNIT_TEST(simulating),
-          UNIT_TEST(slicing), UNIT_TEST(following_paths))
+UNIT_MAIN(UNIT_TEST(checking), UNIT_TEST(each_technique), UNIT_TEST(adopting_a_lasso),
+          UNIT_TEST(exploring), UNIT_TEST(explaining), UNIT_TEST(drawing), UNIT_TEST(proving),
+          UNIT_TEST(simulating), UNIT_TEST(slicing), UNIT_TEST(following_paths))
