@@ -28,7 +28,7 @@ static uint32_t watch_errors(const Planner *planner, ErrorList errors) {
   return added.watch;
 }
 
-Term literal_term(Model *model, Literal literal) {
+static Term literal_term(Model *model, Literal literal) {
   Term term = model_proposition(model, literal.formula);
   return literal.value ? term : term_not(model->terms, term);
 }

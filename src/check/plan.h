@@ -71,6 +71,3 @@ void plan_clear(Plan *plan, Budget *budget);
 
 // For a search without edges: turns a METHOD_LABEL goal into METHOD_EACH if it amounts to `EF p`.
 bool plan_without_edges(Plan *plan, Model *model, PlanGoal *goal);
-
-// The term of a propositional literal.
-Term literal_term(Model *model, Literal literal);

@@ -146,7 +146,7 @@ bool rules_tired(Rules *rules) {
   return work > rules->work_limit || budget_state(rules->budget) != BUDGET_LEFT;
 }
 
-bool rules_supplied(Rules *rules, const Rule *rule, const int64_t *marking) {
+static bool is_supplied(Rules *rules, const Rule *rule, const int64_t *marking) {
   rules->work++;
   for (const Link *link = rule->links; link < rule->end; link++, rules->work++)
     if (marking[link->place] < link->need)
@@ -155,7 +155,7 @@ bool rules_supplied(Rules *rules, const Rule *rule, const int64_t *marking) {
 }
 
 bool rules_enabled(Rules *rules, const Rule *rule, const int64_t *marking) {
-  return rules_supplied(rules, rule, marking) &&
+  return is_supplied(rules, rule, marking) &&
          (rule->test == TERM_TRUE || gauge_range(&rules->gauge, rule->test, marking, NULL).hi);
 }
 

@@ -53,9 +53,6 @@ void rules_allow(Rules *rules, uint64_t work);
 // Whether the work allowed is done, or the budget spent.
 bool rules_tired(Rules *rules);
 
-// Whether the marking has the tokens that the rule needs.
-bool rules_supplied(Rules *rules, const Rule *rule, const int64_t *marking);
-
 // Whether the rule is enabled for some choice of counts in place of OMEGA.
 bool rules_enabled(Rules *rules, const Rule *rule, const int64_t *marking);
 

@@ -100,7 +100,6 @@ bool conserved_find(const Model *model, Conserved *conserved) {
   budget_free(budget, incidence.types);
   budget_free(budget, incidence.writer);
   budget_free(budget, incidence.irregular);
-
   return ok;
 }
 

@@ -1,6 +1,5 @@
 #include "model/linear.h"
 
-
 #include <stdlib.h>
 
 enum { FARTHEST_PARTNER = 32 };

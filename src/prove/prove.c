@@ -15,7 +15,6 @@ enum {
   USUAL_ROUNDS = 4,
   MOST_ROUNDS = 16,
   ROUNDS_AFTER_REFUTATION = 2, // for "no model error" alone, which then cannot change the exit code
-
   USUAL_MOST_K = 20,
   WORK_FOR_A_DEPTH = 1 << 13, // the solver counts next to nothing for a depth that is easy
 };
