@@ -82,6 +82,10 @@ class Refusals(Confined):
             with self.subTest(body[:30]):
                 self.refused("type is nested more than 1000", text=SYSTEM.format(body))
 
+    def test_parameters(self):
+        body = f"def d({series('p{i}: bool', 1001, ', ')}) = true;"
+        self.refused("more than 1000 parameters", text=SYSTEM.format(body))
+
     def test_imports(self):
         for i in range(202):
             (self.folder / f"{i}.mc").write_text(f'import "{i + 1}.mc";')
@@ -146,6 +150,10 @@ class Length(Confined):
         ):
             with self.subTest(body[:30]):
                 self.assertIn("3 states", self.accept(0, SYSTEM.format(body), "check", "-j1"))
+
+    def test_many_models(self):
+        text = series("kripke K{i} {{ state s; init s; s -> s; }}") + "kripke L extends K7 {}"
+        self.assertIn("L: 1 state", self.accept(0, text, "check", "-m", "L"))
 
     def test_views_of_a_wide_state(self):
         text = SYSTEM.format(series("var v{i}: bool; action b{i} {{ v{i} := true; }}"))

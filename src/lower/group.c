@@ -16,19 +16,21 @@ static const char *kind_word(DeclKind kind) {
 }
 
 static const Decl *find_model(Lowering *lw, Ident name, DeclKind kind) {
-  const Symbol *symbol = scope_own(&lw->sema, lw->globals, SYMBOL_MODEL, name.name);
-  if (!symbol) {
+  const Catalogue *catalogue = &lw->program->catalogue;
+  const Decl *model = catalogue_model(catalogue, name.name);
+  if (!model) {
     lowering_error(lw, name.span, "there is no model named '%s'", name.name);
-    scope_gather(&lw->sema, lw->globals, SYMBOL_MODEL, &lw->suggestions);
-    scope_suggest(&lw->sema, name.name, &lw->suggestions);
-    if (!lw->sema.dropped)
-      library_suggest_import(lw->sema.diagnostics, kind_word(kind), name.name);
+    if (lw->sema.dropped)
+      return NULL;
+    diagnostics_suggest(lw->sema.diagnostics, name.name, catalogue->model_names.items,
+                        catalogue->model_names.count);
+    library_suggest_import(lw->sema.diagnostics, kind_word(kind), name.name);
     return NULL;
   }
-  if (symbol->decl->kind == kind)
-    return symbol->decl;
+  if (model->kind == kind)
+    return model;
   lowering_error(lw, name.span, "'%s' is a %s, and a %s is needed here", name.name,
-                 kind_word(symbol->decl->kind), kind_word(kind));
+                 kind_word(model->kind), kind_word(kind));
   return NULL;
 }
 

@@ -42,17 +42,13 @@ static Status refuse_unknown(Loader *loader, const char *noun, const char *name)
   return STATUS_BAD_INPUT;
 }
 
-static bool is_model(const Decl *decl) {
-  return decl->kind >= DECL_KRIPKE && decl->kind <= DECL_PROGRAM;
-}
-
 static void gather_constants(GPtrArray *names, DeclList declarations) {
   for (uint32_t i = 0; i < declarations.count; i++) {
     const Decl *decl = declarations.items[i];
     if (decl->kind == DECL_CONST)
       g_ptr_array_add(names, (void *)decl->name.name);
-    else if (is_model(decl) || decl->kind == DECL_PROCESS)
-      gather_constants(names, is_model(decl) ? decl->model->members : decl->process.members);
+    else if (decl_is_model(decl) || decl->kind == DECL_PROCESS)
+      gather_constants(names, decl_is_model(decl) ? decl->model->members : decl->process.members);
   }
 }
 
@@ -141,13 +137,13 @@ static bool has_property(const Decl *model, const char *const *names) {
 }
 
 static bool may_be_taken(const Loader *loader, const Decl *decl) {
-  return is_model(decl) && (!loader->model || decl->name.name == loader->model);
+  return decl_is_model(decl) && (!loader->model || decl->name.name == loader->model);
 }
 
 static Status find_models(Loader *loader) {
   g_ptr_array_set_size(loader->known, 0);
   for (uint32_t i = 0; i < loader->declarations.count; i++)
-    if (is_model(loader->declarations.items[i]))
+    if (decl_is_model(loader->declarations.items[i]))
       g_ptr_array_add(loader->known, (void *)loader->declarations.items[i]->name.name);
   if (loader->model && !is_known(loader, loader->model))
     return refuse_unknown(loader, "model", loader->model);
@@ -198,7 +194,7 @@ static Status lower_models(Loader *loader) {
   bool by_property = gather_properties(loader) && loader->request->with_properties;
   for (uint32_t i = 0; i < loader->declarations.count && status != STATUS_EXHAUSTED; i++) {
     const Decl *decl = loader->declarations.items[i];
-    if (!is_model(decl))
+    if (!decl_is_model(decl))
       continue;
     bool wanted = may_be_taken(loader, decl) &&
                   (!by_property || has_property(decl, selection->own ? selection->names : NULL));
@@ -264,12 +260,11 @@ static Status read_program(Loader *loader) {
     return STATUS_OK;
   FileList files = {0};
   Status status = parse_with_imports(&loader->syntax, program->source, &files);
-  if (status == STATUS_OK) {
-    program->files = files.items;
-    program->file_count = files.count;
-    loader->declarations = files.items[0]->declarations;
-  }
-  return status;
+  if (status != STATUS_OK)
+    return status;
+  loader->declarations = files.items[0]->declarations;
+  return catalogue_fill(&program->catalogue, loader->spec->budget, files.items, files.count,
+                        loader->diagnostics);
 }
 
 static Status load(Loader *loader) {
@@ -279,11 +274,12 @@ static Status load(Loader *loader) {
   if (status == STATUS_OK && loader->request->with_properties)
     status = read_selection(loader);
   if (status == STATUS_OK)
-    status = loader->program.file_count ? lower_models(loader) : lower_pnml(loader);
+    status = loader->program.catalogue.models ? lower_models(loader) : lower_pnml(loader);
   return status == STATUS_OK && loader->selection.names ? select_by_name(loader) : status;
 }
 
 static void loader_free(Loader *loader) {
+  catalogue_clear(&loader->program.catalogue, loader->spec->budget);
   syntax_clear(&loader->syntax);
   g_ptr_array_unref(loader->known);
   g_free(loader);
@@ -313,7 +309,7 @@ static Status lower_again(Spec *spec, const Model *original, LowerJob job, Diagn
   job.program = &loader->program;
   for (uint32_t i = 0; i < loader->declarations.count; i++) {
     const Decl *decl = loader->declarations.items[i];
-    if (is_model(decl) && g_str_equal(decl->name.name, original->name))
+    if (decl_is_model(decl) && g_str_equal(decl->name.name, original->name))
       job.decl = decl;
   }
   job.pnml = job.decl ? NULL : loader->program.source;

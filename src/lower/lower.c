@@ -14,11 +14,11 @@
 #include "lower/system.h"
 #include "model/stepper.h"
 
-// Imports come first, so that a clash is reported in the user's own file.
 static void declare_globals(Lowering *lw) {
   lw->globals = scope_new(&lw->sema, NULL);
-  for (uint32_t i = lw->program->file_count; i-- > 0;)
-    scope_declare(&lw->sema, lw->globals, lw->program->files[i]->declarations);
+  const Catalogue *catalogue = &lw->program->catalogue;
+  scope_declare(&lw->sema, lw->globals,
+                (DeclList){catalogue->globals.items, (uint32_t)catalogue->globals.count});
   resolve_scope(lw, lw->globals);
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/order.h"
+#include "lower/catalogue.h"
 #include "model/net.h"
 #include "sema/scope.h"
 
@@ -87,9 +88,8 @@ typedef struct Program {
   Names *names;
   bool places_by_id; // a contest's files name a PNML net's nodes so
   bool with_instances;
-  const Source *source;     // the user's own file
-  const File *const *files; // that and its imports
-  uint32_t file_count;
+  const Source *source; // the user's own file
+  Catalogue catalogue;  // of that and its imports; all zeros for PNML
   const Define *defines;
   uint32_t define_count;
 } Program;

@@ -2,10 +2,10 @@
 
 #include "sema/walk.h"
 
+enum { MOST_PARAMETERS = 1000 };
+
 static const void *namespace_of(const Scope *scope, SymbolKind kind) {
-  if (kind == SYMBOL_ACTION)
-    return &scope->actions;
-  return kind == SYMBOL_MODEL ? (const void *)&scope->models : (const void *)scope;
+  return kind == SYMBOL_ACTION ? (const void *)&scope->actions : (const void *)scope;
 }
 
 Scope *scope_new(Sema *sema, Scope *parent) {
@@ -60,6 +60,8 @@ static void declare(Sema *sema, Scope *scope, const Decl *decl, SymbolKind kind,
                     BinderList binders) {
   if (binders.count && (kind == SYMBOL_GROUP || kind == SYMBOL_VARIABLE))
     kind = SYMBOL_FAMILY;
+  if (binders.count > MOST_PARAMETERS)
+    sema_refuse(sema, decl->name.span, "this has", MOST_PARAMETERS, "parameters");
   scope_add(sema, scope, kind, decl->name)->decl = decl;
   for (uint32_t i = 0; i < binders.count; i++) {
     Ident name = binders.items[i].name;
@@ -85,12 +87,6 @@ static void declare_member(Sema *sema, Scope *scope, const Decl *decl) {
   case DECL_FORMULA:
     declare(sema, scope, decl, decl->kind == DECL_DEF ? SYMBOL_DEF : SYMBOL_FORMULA,
             decl->definition.parameters);
-    break;
-  case DECL_KRIPKE:
-  case DECL_NET:
-  case DECL_SYSTEM:
-  case DECL_PROGRAM:
-    declare(sema, scope, decl, SYMBOL_MODEL, none);
     break;
   case DECL_VAR:
     declare(sema, scope, decl, SYMBOL_VARIABLE, none);
@@ -173,8 +169,7 @@ const char *symbol_noun(const Symbol *symbol) {
       [SYMBOL_PROC] = "a proc",         [SYMBOL_VARIABLE] = "a variable",
       [SYMBOL_GROUP] = "a process",     [SYMBOL_FAMILY] = "a family of processes",
       [SYMBOL_STATE] = "a state",       [SYMBOL_PROPOSITION] = "a proposition",
-      [SYMBOL_PATH] = "a path",         [SYMBOL_ACTION] = "an action",
-      [SYMBOL_MODEL] = "a model"};
+      [SYMBOL_PATH] = "a path",         [SYMBOL_ACTION] = "an action"};
   bool family = symbol->kind == SYMBOL_FAMILY;
   if (symbol->decl && symbol->decl->kind == DECL_INSTANCE)
     return family ? "an array of instances" : "an instance";

@@ -18,8 +18,7 @@ typedef enum {
   SYMBOL_STATE,
   SYMBOL_PROPOSITION,
   SYMBOL_PATH,
-  SYMBOL_ACTION, // in a namespace of its own, as is the next
-  SYMBOL_MODEL,
+  SYMBOL_ACTION, // in a namespace of its own
 } SymbolKind;
 
 typedef enum { PROGRESS_NONE, PROGRESS_BUSY, PROGRESS_DONE } SymbolProgress;
@@ -91,7 +90,7 @@ struct Scope {
   Symbol *first, *last;
   uint32_t first_action, action_count;
   bool phantom; // it stands for the members of an empty family, so that their code is checked
-  char actions, models, enum_values; // their addresses own the other namespaces in the table
+  char actions, enum_values; // their addresses own the other namespaces in the table
 };
 
 // The enums of one scope that have a value of some name.
