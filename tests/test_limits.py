@@ -106,6 +106,15 @@ class Refusals(Confined):
                 self.refused(limit, text=SYSTEM.format(body))
         self.refused("1048576", text="net N { place p[i: 0..1048576]; }")
 
+    def test_long_first_rounds_are_not_taken_for_all(self):
+        for inner in (
+            "forall j in 0..(i < 10 ? 150000 : 1): i + j >= 0",
+            "i >= 10 || (forall j in 0..150000: i + j >= 0)",
+        ):
+            with self.subTest(inner):
+                text = SYSTEM.format(f"invariant forall i in 0..9999: {inner};")
+                self.run_tense(0, "check", "-", text=text, preexec_fn=confine())
+
     def test_action_instances(self):
         for text in (
             SYSTEM.format("action b(i, j, k: 0..255) { x := (i + j + k) % 4; }"),

@@ -4,7 +4,8 @@
 #include "lower/resolve.h"
 #include "lower/set.h"
 
-enum { FORECAST_SHARE = 40, FORECAST_MARGIN = 4, FEW_ROUNDS = 8, EARLY_MARGIN = 1000 };
+enum { FORECAST_SHARE = 40, STEERED_SHARE = 4 }; // of the limit, spent before any forecast
+enum { FORECAST_MARGIN = 4, FEW_ROUNDS = 8, EARLY_MARGIN = 1000 };
 
 static void range_domain(Lowering *lw, Loop *loop, const Expr *domain) {
   Value low = lower_as(lw, domain->binary.left, &INT_TYPE);
@@ -66,11 +67,7 @@ static void set_domain(Lowering *lw, Loop *loop, const Expr *domain) {
 void loop_start(Lowering *lw, Loop *loop, const Binder *binder, const void *body) {
   const Expr *domain = binder->domain;
   lowering_enter(lw, domain->span);
-  *loop = (Loop){.binder = binder,
-                 .body = body,
-                 .outer = lw->context,
-                 .steps_before = lw->steps,
-                 .round_before = lw->steps};
+  *loop = (Loop){.binder = binder, .body = body, .outer = lw->context};
   if (domain->kind == EXPR_RANGE)
     range_domain(lw, loop, domain);
   else if (!binder->member || names_type(lw, domain))
@@ -79,6 +76,9 @@ void loop_start(Lowering *lw, Loop *loop, const Binder *binder, const void *body
     set_domain(lw, loop, domain);
   if (loop->count > MOST_ROUNDS && !lw->context.dead)
     sema_refuse(&lw->sema, domain->span, "this domain has", MOST_ROUNDS, "values");
+  if (lw->local_read)
+    lw->steered_at = lw->steps;
+  loop->steps_before = loop->round_before = lw->steps;
 }
 
 static void bind_value(Lowering *lw, Loop *loop, uint64_t position) {
@@ -91,6 +91,7 @@ static void bind_value(Lowering *lw, Loop *loop, uint64_t position) {
     value = value_at(lw, loop->type, position);
   loop->position = position;
   loop->ran = true;
+  lw->local_read = false;
   lw->context = loop->outer;
   lowering_bind(lw, &loop->local, loop->binder->name.name, value);
 }
@@ -104,16 +105,18 @@ static Term membership(Lowering *lw, const Loop *loop, uint64_t position) {
 }
 
 // A loop that is on course to pass the limit many times over is refused without waiting for that.
-// The latest round must bear the average out, since an early one may be the only long one.
+// The latest round must bear the average out, since an early one may be the only long one. Where a
+// local may have chosen an inner loop or its length, the first rounds say less of the rest.
 static void forecast(Lowering *lw, Loop *loop) {
   uint64_t spent = lw->steps - loop->steps_before;
   uint64_t latest = lw->steps - loop->round_before;
   loop->round_before = lw->steps;
-  if (loop->next < 2 || spent <= MOST_STEPS / FORECAST_SHARE)
+  uint64_t share = lw->steered_at > loop->steps_before ? STEERED_SHARE : FORECAST_SHARE;
+  if (loop->next < 2 || spent <= MOST_STEPS / share)
     return;
   uint64_t margin = loop->next < FEW_ROUNDS ? EARLY_MARGIN : FORECAST_MARGIN;
   if (MIN(spent / loop->next, latest) * loop->count / margin > MOST_STEPS)
-    sema_refuse(&lw->sema, loop->binder->domain->span, "unfolding this loop takes", MOST_STEPS,
+    sema_refuse(&lw->sema, loop->binder->domain->span, "this loop is on course to take", MOST_STEPS,
                 "steps");
 }
 

@@ -99,6 +99,7 @@ const Local *lowering_local(Lowering *lw, Name name) {
   lowering_spend(lw, lets);
   if (lets > LONG_SEARCH)
     sema_put(&lw->sema, first_let, (uintptr_t)name, local ? local : &NONE);
+  lw->local_read |= local != NULL;
   return local;
 }
 

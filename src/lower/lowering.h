@@ -130,6 +130,8 @@ typedef struct Lowering {
   struct Stepper *stepper;
   char *path; // of the PNML file that is being read
   uint64_t steps, state_reads;
+  bool local_read;     // since the latest round of any loop began
+  uint64_t steered_at; // the count of steps when a loop last started after such a read
   uint32_t depth, groups;
   bool checking_only; // the model is not wanted, only its mistakes
   bool runnable;      // its actions are complete, and have no mistakes
