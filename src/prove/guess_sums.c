@@ -206,7 +206,8 @@ bool guess_equations(const StateSample *sample, IndexVector *guesses) {
     mark_counters(sample->model, quantities.cases);
   for (uint32_t slot = 0; ok && slot < sample->slots; slot++)
     ok = add_quantities(&quantities, slot, quantities.cases[slot]);
-  ok = ok && solve_sample(&quantities, guesses);
+  if (ok && quantities.terms.items)
+    ok = solve_sample(&quantities, guesses);
   vector_free(budget, &quantities.terms);
   budget_free(budget, quantities.first);
   budget_free(budget, quantities.cases);

@@ -18,10 +18,13 @@ struct Deputy {
 
 static Z3_lbool check(const Deputy *deputy) {
   unsigned count = Z3_ast_vector_size(deputy->context, deputy->assumptions);
-  g_autofree Z3_ast *assumptions = g_new(Z3_ast, count);
+  Z3_ast *assumptions = g_new(Z3_ast, count);
   for (unsigned i = 0; i < count; i++)
     assumptions[i] = Z3_ast_vector_get(deputy->context, deputy->assumptions, i);
-  return Z3_solver_check_assumptions(deputy->context, deputy->solver, count, assumptions);
+  Z3_lbool outcome =
+      Z3_solver_check_assumptions(deputy->context, deputy->solver, count, assumptions);
+  g_free(assumptions);
+  return outcome;
 }
 
 static void *serve(void *data) {
