@@ -70,3 +70,12 @@ bool model_initial(Model *model, Term *term) {
   budget_free(model->budget, after);
   return count > 0;
 }
+
+bool model_overwrites_choice(const Model *model, uint32_t slot) {
+  for (uint32_t i = 0; i < model->start.update_count; i++) {
+    const Update *update = &model->start.updates[i];
+    if (update->slot == slot && update->value != term_slot(model->terms, slot))
+      return true;
+  }
+  return false;
+}

@@ -205,6 +205,9 @@ bool action_set_has(const ActionSet *set, uint32_t action);
 // is reasonable, which needs an `init` block that overwrites variables with very many starts.
 bool model_initial(Model *model, Term *term);
 
+// Whether a free slot may start with another value than was chosen for it.
+bool model_overwrites_choice(const Model *model, uint32_t slot);
+
 // The term of a propositional formula.
 Term model_proposition(Model *model, Formula formula);
 

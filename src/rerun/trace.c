@@ -23,10 +23,7 @@ static bool hides_choices(const Model *model) {
   for (size_t i = 0; i < model->free_slots.count; i++) {
     uint32_t slot = model->free_slots.items[i];
     endless |= !range_is_bounded(terms_slot_range(model->terms, slot));
-    for (uint32_t k = 0; k < model->start.update_count && !overwritten; k++) {
-      const Update *update = &model->start.updates[k];
-      overwritten = update->slot == slot && update->value != term_slot(model->terms, slot);
-    }
+    overwritten = overwritten || model_overwrites_choice(model, slot);
   }
   return endless && overwritten;
 }

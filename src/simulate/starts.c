@@ -35,17 +35,6 @@ static StepOutcome try_choices(Starts *starts) {
   return stepper_fire(starts->stepper, &starts->model->start);
 }
 
-// Whether a free slot may end up with another value than was chosen for it.
-static bool overwrites_choice(const Model *model, uint32_t slot) {
-  for (uint32_t i = 0; i < model->start.update_count; i++) {
-    const Update *update = &model->start.updates[i];
-    const TermNode *value = term_node(model->terms, update->value);
-    if (update->slot == slot && (value->op != TERM_SLOT || value->detail != slot))
-      return true;
-  }
-  return false;
-}
-
 // A conjunct `x == 5`, `b` or `!b` settles a choice, however many values the variable has.
 static void pin_choice(Starts *starts, Term conjunct) {
   const Terms *terms = starts->model->terms;
@@ -57,7 +46,7 @@ static void pin_choice(Starts *starts, Term conjunct) {
            (node->op == TERM_EQUAL && term_is_constant(terms, node->operands[1], &value)))
     node = term_node(terms, node->operands[0]);
   if (node->op == TERM_SLOT && range_has(starts->ranges[node->detail], value) &&
-      !overwrites_choice(starts->model, node->detail))
+      !model_overwrites_choice(starts->model, node->detail))
     starts->ranges[node->detail] = (Range){value, value};
 }
 
